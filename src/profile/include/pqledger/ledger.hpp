@@ -1,9 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "pqledger/levers.hpp"
+
+/// A ledger's rules, as data. docs/ledgers.md describes the file that they come from.
 namespace pqledger {
 
 /// How a verifier gets a transaction's public key.
@@ -18,20 +24,143 @@ enum class KeyMode {
 /// Throws InputError for an unknown name.
 [[nodiscard]] KeyMode parse_key_mode(std::string_view name);
 
+/// What an encoding puts around a field of variable length.
+enum class Framing {
+  none,
+  compact_size,  ///< Bitcoin's length prefix.
+  script,        ///< A push and one opcode in a Bitcoin script, behind its length prefix.
+  rlp,
+  protobuf,  ///< A one-byte tag and a varint.
+};
+
+/// The bytes that `framing` adds to a field of `bytes`.
+[[nodiscard]] std::int64_t framing_bytes(Framing framing, std::int64_t bytes);
+
+/// What each part of a transaction takes from one budget.
+struct Prices {
+  double transaction = 0;
+  double signature = 0;
+  double fixed_byte = 0;
+  double witness_byte = 0;
+  double framing_byte = 0;
+  double signature_byte = 0;
+  double key_byte = 0;
+  /// The least that a byte of signature or key costs, all other charges but `transaction` included.
+  double floor_byte = 0;
+  /// For real blocks: a zero byte of call data, where any other costs `signature_byte`.
+  double zero_byte = 0;
+  double floor_zero_byte = 0;
+};
+
+/// Something of which a block has only so much.
+struct Budget {
+  std::string name;                    ///< "bytes", "weight", "gas", "compute", "count".
+  std::optional<std::int64_t> limit;   ///< Empty for one that only sets fees.
+  std::optional<std::int64_t> target;  ///< What the fee market aims at, if less than the limit.
+  Prices prices;
+};
+
+/// A limit on one transaction or vote.
+struct Cap {
+  enum class On { element, signature, key, signatures, transaction, vote_signature };
+  On on = On::element;  ///< An element is a signature or a key.
+  std::int64_t most = 0;
+  std::string budget;  ///< For a transaction: what `most` counts. Empty for bytes on the wire.
+  std::string rule;    ///< For people: "the 520-byte stack element limit".
+};
+
+/// A rule by which the ledger checks some schemes' signatures, now or in a proposal.
+struct Verifier {
+  std::vector<std::string> schemes;  ///< Canonical names.
+  std::string rule;                  ///< For people: "the precompile of EIP-8051".
+  std::string status = "active";     ///< Anything else, such as "a draft", is a blocker.
+  std::optional<KeyMode> key;        ///< If the rule fixes it.
+  /// Where the rule's encoding is not the catalogue's.
+  std::optional<std::int64_t> key_bytes;
+  std::optional<std::int64_t> signature_bytes;
+  std::map<std::string, double> costs;  ///< A signature, by budget, beside its bytes.
+  std::vector<std::string> free_in;     ///< Budgets in which its signatures cost only `costs`.
+};
+
+/// Keys travel in certificates, each with an authority's signature: one a signature, and `extra`.
+struct Certificates {
+  std::int64_t extra = 0;
+  double expansion = 1;  ///< Of their encoding: 65/48 for PEM.
+};
+
+/// What a block holds beside transactions.
+struct Overhead {
+  std::int64_t header_bytes = 0;
+  std::int64_t votes = 0;           ///< Validators' signatures, in the scheme under study.
+  std::int64_t vote_bytes = 0;      ///< All of a vote but its signature.
+  Framing framing = Framing::none;  ///< Around a vote's signature, and around the vote.
+  /// Room that is set aside for votes, whatever they take.
+  std::int64_t reserved_bytes = 0;
+  std::int64_t reserved_bytes_per_vote = 0;
+};
+
+/// What transactions leave behind for good.
+struct State {
+  double new_accounts = 0;         ///< The share of transactions that add an account or an output.
+  std::int64_t account_bytes = 0;  ///< Without a key.
+};
+
+/// What has to move to the new scheme.
+struct Holdings {
+  std::string unit = "accounts";  ///< Or "outputs".
+  std::optional<std::int64_t> count;
+  /// What moving one takes, in the ledger's own unit, when many share a transaction. Empty if each
+  /// takes a transaction of today's kind.
+  std::optional<double> batched_cost;
+};
+
 /// A block-constrained ledger and the validator that follows it. Start from load_ledger().
 struct Ledger {
   std::string name;
+  std::string summary;
   std::string source;
   std::string as_of;
-  std::int64_t block_bytes = 0;
+  std::vector<std::string> notes;  ///< Assumptions that a reader of the results must know.
+
+  std::int64_t block_bytes = 0;  ///< The limit of the first budget, whose name and prices follow.
+  std::string size_unit = "bytes";
+  Prices size_prices{0, 0, 1, 1, 1, 1, 1};
+  std::vector<Budget> other_budgets;
+  std::string unit;      ///< The budget in which the ledger counts; empty for the first.
+  std::string fee_unit;  ///< The budget that fees follow; empty for `unit`.
   double interval_s = 0;
-  std::int64_t fixed_bytes = 0;  ///< All of a transaction but its keys and signatures.
-  std::int64_t signatures = 1;   ///< A transaction, each with its own key.
+  bool cut_when_full = false;  ///< A full block goes out at once, so block space is no ceiling.
+  Overhead overhead;
+
+  std::int64_t fixed_bytes = 0;    ///< All of a transaction but its keys and signatures.
+  std::int64_t witness_bytes = 0;  ///< Further fixed bytes, at the price of a witness.
+  std::int64_t address_bytes = 0;  ///< A key of at most this size is its own address, and is free.
+  std::int64_t signatures = 1;     ///< A transaction, each with its own key.
   KeyMode key = KeyMode::carried;
-  std::string baseline;  ///< The scheme in use today.
+  Framing signature_framing = Framing::none;
+  Framing key_framing = Framing::none;
+  Framing transaction_framing = Framing::none;
+  std::optional<Certificates> certificates;
+
+  std::string baseline;             ///< The scheme in use today.
+  std::vector<Verifier> verifiers;  ///< With none, the ledger takes any scheme.
+  std::vector<Cap> caps;
+  std::optional<State> state;
+  Holdings holdings;
+
   std::int64_t cores = 1;
   double uplink_bits_per_s = 0;
   double propagation_share = 0;  ///< Of the interval, in which a block must be sent.
+
+  Levers levers;
+
+  /// All budgets, the block's size first.
+  [[nodiscard]] std::vector<Budget> budgets() const;
+  /// Where `unit` and `fee_unit` are in budgets().
+  [[nodiscard]] std::size_t unit_index() const;
+  [[nodiscard]] std::size_t fee_index() const;
+  /// The first rule that names the scheme, or null.
+  [[nodiscard]] const Verifier* verifier_of(std::string_view scheme) const;
 };
 
 /// A built-in ledger by name, or a TOML file. Throws InputError.

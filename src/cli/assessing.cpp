@@ -1,0 +1,66 @@
+#include "assessing.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/units.hpp"
+#include "choosing.hpp"
+#include "measuring.hpp"
+#include "options.hpp"
+#include "timings.hpp"
+
+namespace pqledger::cli {
+namespace {
+
+Options brief_seconds_option() {
+  return {{"--seconds", "TIME", "Of the measurement here (default: 2, or more for many schemes)"}};
+}
+
+/// One short run, of verification alone.
+Timings time_briefly(const Arguments& arguments, const Ledger& ledger,
+                     const std::string& baseline) {
+  auto requests = read_schemes(arguments, "paper");
+  for (catalogue::Request& request : requests) {
+    // A scheme that nobody implements still has its sizes.
+    request.by_name = request.by_name && !request.provider.empty();
+  }
+  Measurement measurement{.list =
+                              measure::choose_tasks(requests, std::array{baseline, ledger.baseline},
+                                                    std::array{Operation::verify})};
+  if (measurement.list.tasks.empty()) {
+    return {.origin = "unknown"};
+  }
+  measurement.list.warnings.clear();  // The assessment says what has no timing.
+  const double enough_s = std::max(2.0, static_cast<double>(measurement.list.tasks.size()) / 3);
+  measurement.plan = {.seconds = arguments.parsed("--seconds", parse_seconds).value_or(enough_s),
+                      .runs = 1,
+                      .seed = read_seed(arguments).value_or(measure::kPaperSeed)};
+  validate(measurement.plan);
+  return timings_of(arguments, carry_out(measurement), baseline);
+}
+
+}  // namespace
+
+Options assessment_options() {
+  return common_options("paper, or all in a file") + timings_option() + brief_seconds_option() +
+         figure_option() + ledger_options();
+}
+
+report::Assessment read_assessment(const Arguments& arguments, const std::string& default_ledger) {
+  (void)read_format(arguments);  // Both are checked before the measurement.
+  (void)read_threads(arguments);
+  // The source comes first, since the other options may name a scheme that only it knows.
+  const auto stored =
+      wants_timings_here(arguments) ? std::nullopt : arguments.parsed("--timings", open_source);
+  if (stored) {
+    arguments.refuse(brief_seconds_option(), "--timings gives the timings");
+    refuse_analysis_options(arguments, *stored);
+  }
+  const Ledger ledger = read_ledger(arguments, load_ledger(default_ledger));
+  const std::string baseline = read_baseline(arguments, ledger.baseline);
+  const Timings timings =
+      stored ? timings_of(arguments, *stored, baseline) : time_briefly(arguments, ledger, baseline);
+  return assess_timings(arguments, timings, ledger, baseline);
+}
+
+}  // namespace pqledger::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "pqledger/costs.hpp"
+#include "pqledger/ledger.hpp"
+
+/// What one scheme's signatures weigh under one ledger's rules.
+namespace pqledger::model {
+
+/// One signature and its key, as the ledger's verifiers, key mode and signature length have them.
+struct Credential {
+  KeyMode key = KeyMode::carried;  ///< As applied: not every scheme can recover its key.
+  std::int64_t signature_bytes = 0;
+  std::int64_t key_bytes = 0;  ///< Wherever the key is; 0 if it is its own address.
+};
+
+/// Throws InputError for a size that is not positive.
+[[nodiscard]] Credential credential(const Scheme& scheme, const Ledger& ledger);
+
+/// The ledger's typical transaction with all its levers but `migrated`. Sizes are means, since a
+/// lever may act on a share of transactions.
+struct Transaction {
+  Credential credential;
+  double signature_bytes = 0;  ///< Of all its signatures, without framing.
+  double key_bytes = 0;        ///< Of the keys or certificates that it carries.
+  double bytes = 0;            ///< On the wire.
+  std::vector<double> costs;   ///< In each of Ledger::budgets().
+};
+
+[[nodiscard]] Transaction transaction(const Scheme& scheme, const Ledger& ledger);
+
+/// The ledger without its levers, on which the baseline is reckoned.
+[[nodiscard]] Ledger without_levers(Ledger ledger);
+
+/// The witness discount that the ledger's own prices give: 4 on Bitcoin, and 1 on most.
+[[nodiscard]] double own_witness_discount(const Ledger& ledger);
+
+/// What a block holds beside transactions.
+struct BlockOverhead {
+  double vote_bytes = 0;
+  double bytes = 0;           ///< On the wire, header included.
+  double reserved_bytes = 0;  ///< Of the size limit: at least `bytes`.
+};
+
+[[nodiscard]] BlockOverhead block_overhead(const Scheme& scheme, const Ledger& ledger);
+
+/// The rules that must change before the scheme can be used.
+struct Blockers {
+  std::vector<std::string> size;  ///< Caps and budgets that one transaction or vote exceeds.
+  std::vector<std::string> verifier;
+};
+
+[[nodiscard]] Blockers blockers(const Scheme& scheme, const Ledger& ledger);
+
+}  // namespace pqledger::model
