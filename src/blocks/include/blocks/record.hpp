@@ -25,6 +25,8 @@ struct Transaction {
   /// Valid during the call that passes the record.
   std::string_view kind;
   bool is_coinbase = false;
+  /// How many like transactions a CSV row stands for. Every other field describes one of them.
+  std::int64_t count = 1;
   Credentials credentials;
 
   std::int64_t bytes = 0;          ///< On the wire today.
@@ -34,6 +36,13 @@ struct Transaction {
   /// counts).
   std::int64_t kept_bytes = 0;
   std::int64_t kept_witness_bytes = 0;  ///< Of those, at the price of a witness.
+  /// Where the data hides part of the size, `bytes` and `kept_bytes` are the least, and each may be
+  /// up to this much more.
+  std::int64_t unknown_bytes = 0;
+  /// A CSV row that does not size today's signatures, or its keys, leaves them in `kept_bytes`: the
+  /// model takes them out at the sizes of the ledger's baseline scheme.
+  bool kept_includes_signatures = false;
+  bool kept_includes_keys = false;
 
   /// Where execution is metered: gas or compute units.
   std::optional<std::int64_t> used;  ///< From a receipt or the node's own record.
@@ -50,6 +59,8 @@ struct Transaction {
 
 struct Block {
   Chain chain = Chain::other;
+  /// False for CSV rows that name no block, or a block that an earlier record began.
+  bool is_new_block = true;
   std::int64_t overhead_bytes = 0;   ///< Header and transaction count, where the data shows them.
   std::optional<std::int64_t> used;  ///< Gas, from the header.
   std::optional<std::int64_t> limit;
