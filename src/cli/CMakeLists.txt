@@ -1,6 +1,6 @@
 add_executable(pqledger
   arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
-  timings.cpp
+  page.cpp timings.cpp
   commands/compare.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
   commands/report.cpp commands/schemes.cpp commands/study.cpp)

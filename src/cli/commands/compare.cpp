@@ -3,12 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "base/output.hpp"
 #include "base/text.hpp"
 #include "choosing.hpp"
 #include "command.hpp"
-#include "document/render.hpp"
 #include "options.hpp"
+#include "page.hpp"
 #include "report/comparison.hpp"
 #include "report/findings.hpp"
 #include "timings.hpp"
@@ -115,30 +114,6 @@ report::Comparison compare_sources(const Arguments& arguments, const std::vector
   return comparison;
 }
 
-std::string compare_path(const std::string& folder, const std::string& name = "compare.html") {
-  return folder + (folder.ends_with('/') ? "" : "/") + name;
-}
-
-/// Returns what to tell the user.
-std::string write_comparison(const std::string& folder, const report::Comparison& comparison,
-                             document::Document page) {
-  const std::vector<document::Figure> figures = report::comparison_figures(comparison);
-  for (const document::Figure& figure : figures) {
-    check_replaceable(compare_path(folder, figure.key + ".svg"));
-  }
-  for (const document::Figure& figure : figures) {
-    replace_file(compare_path(folder, figure.key + ".svg"), document::render_svg(figure));
-  }
-  page.title = "Signature timings side by side";
-  page.subtitle = fmt::format("{}, each as ratios to its own timing of {}",
-                              counted(comparison.sources.size(), "source"),
-                              report::baseline_in_words(comparison.baseline));
-  replace_file(compare_path(folder), document::render_html(page));
-  return fmt::format("The comparison is {}, {}.", compare_path(folder),
-                     figures.empty() ? "with no figure, as there is no ratio to draw"
-                                     : "beside " + counted(figures.size(), "figure"));
-}
-
 int run_compare(const Arguments& arguments) {
   const Format format = read_format(arguments);
   (void)read_threads(arguments);  // Checked even if no source is a run.
@@ -151,20 +126,16 @@ int run_compare(const Arguments& arguments) {
   if (std::ranges::none_of(stored, [](const Stored& one) { return one.recording.has_value(); })) {
     arguments.refuse(seed_option() + figure_option(), "no source has raw timings to analyse");
   }
-  const std::string folder = arguments.text_or("--out", "");
-  if (!folder.empty()) {
-    prepare_folder(folder);
-    check_replaceable(compare_path(folder));
-  }
+  const Page page(arguments, "compare");
 
   const report::Comparison comparison = compare_sources(arguments, stored, ledger);
   const auto gate = margin ? std::optional(report::run_gate(comparison, *margin)) : std::nullopt;
-  const document::Document result = report::comparison_document(comparison, gate);
-  const std::string written = folder.empty() ? "" : write_comparison(folder, comparison, result);
-  print_result("compare", result, format);
-  if (!written.empty()) {
-    print_note(written);
-  }
+  document::Document result = report::comparison_document(comparison, gate);
+  result.title = "Signature timings side by side";
+  result.subtitle = fmt::format("{}, each as ratios to its own timing of {}",
+                                counted(comparison.sources.size(), "source"),
+                                report::baseline_in_words(comparison.baseline));
+  page.publish(arguments, result);
   if (gate && (format == Format::csv || (format != Format::table && !gate->passed()))) {
     print_note(gate->verdict());  // A CI log should say why, wherever the data went.
   }
@@ -176,16 +147,15 @@ int run_compare(const Arguments& arguments) {
 Command compare_command() {
   const Options own{{kGateOption, "MARGIN",
                      "Exit with 1 if a ratio has grown over the first source's by more\nthan this, "
-                     "such as 5%, and the intervals bear that out"},
-                    {"--out", "DIR", "Gets compare.html and its figures as SVG"}};
-  return {
-      .name = "compare",
-      .summary = "Set machines, versions or imports side by side, and say which findings flip",
-      .example = "pqledger compare old/run.jsonl new/run.jsonl --fail-if-slower 5%",
-      .files = Option{"SOURCE", "",
-                      "Run files, other tools' results, paper or another published source"},
-      .options = own + common_options("all in the sources") + figure_option() + ledger_options(),
-      .run = run_compare};
+                     "such as 5%, and the intervals bear that out"}};
+  return {.name = "compare",
+          .summary = "Set machines, versions or imports side by side, and say which findings flip",
+          .example = "pqledger compare old/run.jsonl new/run.jsonl --fail-if-slower 5%",
+          .files = Option{"SOURCE", "",
+                          "Run files, other tools' results, paper or another published source"},
+          .options = own + Page::option("compare") + common_options("all in the sources") +
+                     figure_option() + ledger_options(),
+          .run = run_compare};
 }
 
 }  // namespace pqledger::cli

@@ -1,0 +1,65 @@
+#include "page.hpp"
+
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "base/output.hpp"
+#include "base/text.hpp"
+#include "document/render.hpp"
+#include "options.hpp"
+
+namespace pqledger::cli {
+
+Options Page::option(const std::string& name) {
+  return {{"--out", "DIR", fmt::format("Gets {}.html and its figures as SVG", name)}};
+}
+
+Page::Page(const Arguments& arguments, std::string name)
+    : folder_(arguments.text_or("--out", "")), name_(std::move(name)) {
+  if (is_wanted()) {
+    prepare_folder(folder_);
+    check_replaceable(path());
+  }
+}
+
+std::string Page::beside(const std::string& file) const {
+  return folder_ + (folder_.ends_with('/') ? "" : "/") + file;
+}
+
+std::string Page::path() const { return beside(name_ + ".html"); }
+
+std::string Page::write(const document::Document& document) const {
+  if (!is_wanted()) {
+    return {};
+  }
+  std::vector<const document::Figure*> figures;
+  for (const document::Section& section : document.sections) {
+    for (const document::Block& block : section.blocks) {
+      if (const auto* figure = std::get_if<document::Figure>(&block)) {
+        check_replaceable(beside(figure->key + ".svg"));
+        figures.push_back(figure);
+      }
+    }
+  }
+  for (const document::Figure* figure : figures) {
+    replace_file(beside(figure->key + ".svg"), document::render_svg(*figure));
+  }
+  replace_file(path(), document::render_html(document));
+  return fmt::format("The page is {}, {}.", path(),
+                     figures.empty() ? "with no figure, as there is nothing to draw"
+                                     : "beside " + counted(figures.size(), "figure"));
+}
+
+void Page::publish(const Arguments& arguments, document::Document document) const {
+  const std::string written = write(document);
+  document.title.clear();
+  document.subtitle.clear();
+  print_result(name_, std::move(document), read_format(arguments));
+  if (!written.empty()) {
+    print_note(written);
+  }
+}
+
+}  // namespace pqledger::cli
