@@ -1,3 +1,3 @@
 pqledger_library(model
   SOURCES capacity.cpp
-  PUBLIC pqledger::catalogue pqledger::profile)
+  PUBLIC pqledger::blocks pqledger::catalogue pqledger::profile)

@@ -1,0 +1,4 @@
+pqledger_library(blocks
+  SOURCES counts.cpp sha256.cpp source.cpp
+  PUBLIC pqledger::base
+  PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
