@@ -1,4 +1,5 @@
 pqledger_library(blocks
-  SOURCES counts.cpp sha256.cpp source.cpp
+  SOURCES json_stream.cpp json_value.cpp
+          counts.cpp sha256.cpp source.cpp
   PUBLIC pqledger::base
-  PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
+  PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
