@@ -41,6 +41,7 @@ struct Field {
   std::string operator()(const std::vector<std::string>& items) const {
     return text_field(join(items, "; "));
   }
+  std::string operator()(const Breakdown& parts) const { return (*this)(labelled_parts(parts)); }
 };
 
 std::string record(const std::vector<std::string>& fields) {

@@ -20,6 +20,7 @@ class CellText {
   std::string operator()(bool value) const { return value ? "yes" : "no"; }
   std::string operator()(const std::string& value) const { return value; }
   std::string operator()(const std::vector<std::string>& items) const { return join(items, ", "); }
+  std::string operator()(const Breakdown& parts) const { return (*this)(labelled_parts(parts)); }
 
   std::string operator()(double value) const {
     return std::isfinite(value) ? format_number(value, column_.format) : column_.missing;
@@ -97,6 +98,14 @@ std::vector<TextColumn> text_columns(const Table& table, Medium medium) {
     result.push_back(std::move(text));
   }
   return result;
+}
+
+std::vector<std::string> labelled_parts(const Breakdown& parts) {
+  std::vector<std::string> labelled;
+  for (const auto& [name, count] : parts) {
+    labelled.push_back(fmt::format("{}: {}", name, count));
+  }
+  return labelled;
 }
 
 std::string title_with_basis(const Table& table) {

@@ -36,4 +36,7 @@ struct TextColumn {
 /// "R1 holds", or the status alone if there is no key.
 [[nodiscard]] std::string key_with_status(const Finding& finding);
 
+/// "name: count" for each part.
+[[nodiscard]] std::vector<std::string> labelled_parts(const Breakdown& parts);
+
 }  // namespace pqledger::document

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -9,10 +10,13 @@
 
 namespace pqledger::document {
 
+/// A count in named parts: an object in JSON, and "name: count" pairs elsewhere.
+using Breakdown = std::map<std::string, std::int64_t>;
+
 /// A cell. std::monostate, like a number that is not finite, is unknown: `null` in JSON, empty in
 /// CSV, and the column's `missing` text elsewhere.
-using Value =
-    std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<std::string>>;
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string,
+                           std::vector<std::string>, Breakdown>;
 
 /// How people see a number. JSON and CSV always get it unrounded and without a suffix.
 struct NumberFormat {
