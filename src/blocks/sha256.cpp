@@ -1,35 +1,24 @@
 #include "sha256.hpp"
 
-#include <openssl/evp.h>
-
-#include "pqledger/error.hpp"
+// The EVP interface allocates for each message, which costs as much as hashing a short one.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
 
 namespace pqledger::blocks {
-namespace {
 
-void require_digest(bool done) {
-  if (!done) {
-    throw Error("OpenSSL cannot compute SHA-256; check its configuration");
-  }
-}
+Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) { SHA256_Init(state_.get()); }
 
-}  // namespace
-
-void Sha256::Free::operator()(evp_md_ctx_st* context) const { EVP_MD_CTX_free(context); }
-
-Sha256::Sha256() : context_(EVP_MD_CTX_new()) {
-  require_digest(context_ && EVP_DigestInit_ex2(context_.get(), EVP_sha256(), nullptr) == 1);
-}
+Sha256::~Sha256() = default;
 
 Sha256& Sha256::add(ByteView bytes) {
-  require_digest(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1);
+  SHA256_Update(state_.get(), bytes.data(), bytes.size());
   return *this;
 }
 
 Digest Sha256::finish() {
   Digest digest{};
-  require_digest(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr) == 1 &&
-                 EVP_DigestInit_ex2(context_.get(), nullptr, nullptr) == 1);
+  SHA256_Final(digest.data(), state_.get());
+  SHA256_Init(state_.get());
   return digest;
 }
 

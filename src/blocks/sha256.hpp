@@ -6,16 +6,17 @@
 
 #include "pqledger/bytes.hpp"
 
-struct evp_md_ctx_st;  // NOLINT(readability-identifier-naming): OpenSSL's name.
+struct SHA256state_st;  // NOLINT(readability-identifier-naming): OpenSSL's name.
 
 namespace pqledger::blocks {
 
 using Digest = std::array<std::uint8_t, 32>;
 
-/// One SHA-256 state, used again and again: a block takes some ten thousand short hashes.
+/// One SHA-256 state, used again and again: a block takes tens of thousands of short hashes.
 class Sha256 {
  public:
   Sha256();
+  ~Sha256();
 
   Sha256& add(ByteView bytes);
   /// Ends the message and starts the next.
@@ -24,10 +25,7 @@ class Sha256 {
   Digest finish_twice() { return add(finish()).finish(); }
 
  private:
-  struct Free {
-    void operator()(evp_md_ctx_st* context) const;
-  };
-  std::unique_ptr<evp_md_ctx_st, Free> context_;
+  std::unique_ptr<SHA256state_st> state_;
 };
 
 }  // namespace pqledger::blocks

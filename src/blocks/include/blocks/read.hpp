@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,18 +59,45 @@ struct FileSummary {
 /// What Bitcoin Core masks its block files with.
 using XorKey = std::array<std::uint8_t, 8>;
 
+/// Ethereum receipts that wait for their blocks, in a temporary file rather than in memory. To
+/// match across files: point ReadOptions::receipts at one; read the files that an option names as
+/// receipts, then receipts_first(the other files), all with read_file and on one thread; and last
+/// report unmatched(). A file of receipts alone delivers no block and has the format
+/// "receipts-json".
+class Receipts {
+ public:
+  Receipts();
+  Receipts(const Receipts&) = delete;
+  Receipts& operator=(const Receipts&) = delete;
+  ~Receipts();
+
+  /// "NAME: cause; remedy" if a receipt has fitted no block so far; otherwise empty.
+  [[nodiscard]] std::string unmatched() const;
+
+  class Table;
+  [[nodiscard]] Table& table() { return *table_; }
+
+ private:
+  std::unique_ptr<Table> table_;
+};
+
+/// Moves the files that begin with a receipt to the front, and otherwise keeps the order.
+[[nodiscard]] std::vector<std::string> receipts_first(std::vector<std::string> files);
+
 struct ReadOptions {
   /// Used in place of an `xor.dat` beside the file.
   std::optional<XorKey> xor_key;
+  /// Shared among the files of a run. Without it, receipts must fit blocks of their own file.
+  Receipts* receipts = nullptr;
 };
 
 /// The block is valid during the call.
 using OnBlock = std::function<void(const Block&)>;
 
 /// The files that `paths` name, in the order given; a folder gives its files at any depth, sorted.
-/// A folder's hidden files are left out, and so is what Bitcoin Core keeps beside its blocks:
-/// `rev*.dat`, `xor.dat` and `index/`. A file named twice is listed once. `-` and paths that do not
-/// exist are passed on. Throws InputError for a folder that cannot be listed or gives no file.
+/// A folder's hidden files and `*.md` notes are left out, and so is what Bitcoin Core keeps beside
+/// its blocks: `rev*.dat`, `xor.dat` and `index/`. `-` and paths that do not exist are passed on.
+/// Throws InputError for a folder that cannot be listed or gives no file.
 [[nodiscard]] std::vector<std::string> list_files(std::span<const std::string> paths);
 
 /// Calls `on_block` for each block of the file (`-` is standard input). Bad input does not throw:
