@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <variant>
@@ -100,6 +101,21 @@ struct RatioGrid {
   std::string scale_title;
 };
 
-using Chart = std::variant<LineChart, CategoryChart, ScatterChart, RatioGrid>;
+/// A plane of cells, each in one of a few regions, which differ in colour and in marker.
+struct RegionMap {
+  struct Side {
+    std::string title;
+    std::vector<std::string> labels;  ///< One a cell, from the left or from the bottom.
+  };
+  Side x;
+  Side y;
+  /// Their names. A region's place here fixes its look; one without cells has no legend entry.
+  std::vector<std::string> regions;
+  std::vector<std::size_t> cells;  ///< Places in `regions`, by row from the bottom.
+  std::optional<Point> mark;       ///< In cells: 0 is the middle of the first.
+  std::string mark_label;
+};
+
+using Chart = std::variant<LineChart, CategoryChart, ScatterChart, RatioGrid, RegionMap>;
 
 }  // namespace pqledger::document
