@@ -4,6 +4,7 @@ project(pqledger VERSION 0.1.0 LANGUAGES CXX
 
 option(PQLEDGER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PQLEDGER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PQLEDGER_FUZZ "Build the libFuzzer target, with the sanitizers; needs Clang" OFF)
 
 # An unoptimised build would time the compiler's settings and not the schemes.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -24,4 +25,5 @@ add_subdirectory(src)
 if(PQLEDGER_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

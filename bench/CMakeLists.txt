@@ -1,0 +1,6 @@
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(blocks_bench EXCLUDE_FROM_ALL blocks_bench.cpp)
+  target_include_directories(blocks_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(blocks_bench PRIVATE pqledger::blocks OpenSSL::Crypto benchmark::benchmark)
+endif()
