@@ -119,10 +119,6 @@ report::Assessment assess_timings(const Arguments& arguments, const Timings& tim
   report::Assessment assessment = report::assess(
       choose_costs(arguments, available, warnings),
       timed == available.end() ? baseline.scheme : timed->scheme, ledger, timings.origin);
-  if (const auto timing =
-          timed == available.end() ? std::nullopt : timed->timing(Operation::verify)) {
-    assessment.baseline_verify_us = timing->microseconds.value;
-  }
   assessment.level_matched = time_baseline == catalogue::kLevelMatched;
   for (const Costs& costs : available) {
     if (catalogue::is_baseline_of(costs.scheme, time_baseline, costs.scheme.name, costs.provider)) {

@@ -34,7 +34,6 @@ Assessment Assessment::with(const std::vector<Costs>& other) const {
   Assessment result = assess(other, baseline, ledger, origin);
   result.level_matched = level_matched;
   result.baseline_implementation = baseline_implementation;
-  result.baseline_verify_us = baseline_verify_us;
   return result;
 }
 

@@ -25,9 +25,8 @@ struct Assessment {
   Capacity baseline_bounds;  ///< From its sizes alone, so it is there even if no row is.
   /// Whether time ratios refer to the curve of each scheme's level, and not to `baseline`.
   bool level_matched = false;
-  std::string baseline_implementation;       ///< Such as "secp256k1 0.2.0", if it was timed.
-  std::optional<double> baseline_verify_us;  ///< Of `baseline`, whether or not it has a row.
-  std::string origin;                        ///< Of the timings: "measured 2026-12-25".
+  std::string baseline_implementation;  ///< Such as "secp256k1 0.2.0", if it was timed.
+  std::string origin;                   ///< Of the timings: "measured 2026-12-25".
   std::vector<Row> rows;
   std::vector<std::string> warnings;
 
