@@ -48,3 +48,17 @@ function(pqledger_embed target path)
   file(CONFIGURE OUTPUT "${folder}/${path}.inc" CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
   target_include_directories(${target} PRIVATE "${folder}")
 endfunction()
+
+# Compiles every TOML file of a folder under data/ into `target`. Its sources get a list of
+# {name, text}, sorted by name, from #include "<folder>.inc".
+function(pqledger_embed_folder target folder)
+  file(GLOB paths CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/${folder}/*.toml")
+  list(TRANSFORM paths REPLACE "^.*/([^/]*)\\.toml$" "\\1" OUTPUT_VARIABLE names)
+  list(SORT names)
+  set(list "")
+  foreach(name IN LISTS names)
+    pqledger_embed(${target} ${folder}/${name}.toml)
+    string(APPEND list "{\"${name}\",\n#include \"${folder}/${name}.toml.inc\"\n},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/embedded/${folder}.inc" CONTENT "@list@" @ONLY)
+endfunction()

@@ -121,6 +121,30 @@ std::int64_t parse_bytes(std::string_view text) {
   return static_cast<std::int64_t>(whole);
 }
 
+double parse_number(std::string_view text) {
+  return parse_quantity(text, std::to_array<Unit>({{"", 1}}), "4 or 0.5");
+}
+
+std::int64_t parse_count(std::string_view text) {
+  constexpr std::string_view kExamples = "500, 80k or 60M";
+  const double count = parse_quantity(
+      text, std::to_array<Unit>({{"", 1}, {"k", 1e3}, {"m", 1e6}, {"million", 1e6}, {"g", 1e9}}),
+      kExamples);
+  if (std::abs(count - std::round(count)) > 4e-16 * count) {
+    refuse(text, "is not a whole number", kExamples);
+  }
+  return std::llround(count);
+}
+
+std::string format_count(std::int64_t count) {
+  std::string digits = std::to_string(count);
+  const std::size_t sign = count < 0 ? 1 : 0;
+  for (std::size_t end = digits.size(); end > sign + 3; end -= 3) {
+    digits.insert(end - 3, 1, ',');
+  }
+  return digits;
+}
+
 double parse_seconds(std::string_view text) {
   return parse_quantity(text, kTimeUnits, "10s, 400ms or 10min");
 }
@@ -146,13 +170,18 @@ double parse_share(std::string_view text) {
 
 std::string format_bytes(double bytes) {
   return format_quantity(
-      bytes, std::to_array<Unit>({{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12}}),
+      bytes,
+      std::to_array<Unit>(
+          {{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12}, {"PB", 1e15}}),
       4);
 }
 
 std::string format_seconds(double seconds) {
   if (seconds == 0) {
     return "0 s";
+  }
+  if (seconds >= 2 * 86400) {
+    return format_quantity(seconds, std::to_array<Unit>({{"days", 86400}}), 3);
   }
   if (seconds >= 120) {
     return format_quantity(seconds, std::to_array<Unit>({{"min", 60}, {"h", 3600}}), 3);

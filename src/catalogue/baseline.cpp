@@ -24,7 +24,9 @@ bool is_baseline_of(const Scheme& scheme, std::string_view baseline, const std::
 }
 
 Operation reference_operation(Operation operation) {
-  return operation == Operation::verify_prepared ? Operation::verify : operation;
+  return operation == Operation::verify_prepared || operation == Operation::verify_batch
+             ? Operation::verify
+             : operation;
 }
 
 void set_ratios(std::span<Costs> source, std::string_view baseline) {

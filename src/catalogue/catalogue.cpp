@@ -52,7 +52,8 @@ std::vector<std::pair<std::string_view, std::string_view>> cuts(std::string_view
 
 Entry read_entry(const Fields& series, const Fields& row) {
   row.allow_only({"name", "level", "public_key_bytes", "secret_key_bytes", "signature_bytes",
-                  "recoverable_signature_bytes", "signature_form"});
+                  "recoverable_signature_bytes", "padded_signature_bytes", "mean_signature_bytes",
+                  "signature_form"});
   Entry entry{.scheme = {.name = row.text("name"),
                          .family = series.text("family"),
                          .status = series.text("status")},
@@ -91,6 +92,8 @@ void read_sizes(const Fields& fields, Scheme& scheme) {
   scheme.signature_bytes = fields.integer("signature_bytes", 1, kMostBytes);
   scheme.recoverable_signature_bytes =
       fields.optional_integer("recoverable_signature_bytes", 1, kMostBytes);
+  scheme.padded_signature_bytes = fields.optional_integer("padded_signature_bytes", 1, kMostBytes);
+  scheme.mean_signature_bytes = fields.optional_integer("mean_signature_bytes", 1, kMostBytes);
 }
 
 bool same_sizes(const Scheme& first, const Scheme& second) {

@@ -9,8 +9,8 @@
 namespace pqledger {
 namespace {
 
-constexpr auto kOperations =
-    std::to_array<std::string_view>({"keygen", "sign", "verify", "verify-prepared"});
+constexpr auto kOperations = std::to_array<std::string_view>(
+    {"keygen", "sign", "verify", "verify-prepared", "verify-batch"});
 
 }  // namespace
 

@@ -17,6 +17,16 @@ std::optional<std::int64_t> sum(std::optional<std::int64_t> a, std::optional<std
   return a && b ? std::optional(*a + *b) : std::nullopt;
 }
 
+/// A part without a shorter form keeps its full length.
+std::optional<std::int64_t> shorter_sum(const Scheme& first, const Scheme& second,
+                                        std::optional<std::int64_t> Scheme::* length) {
+  if (!(first.*length) && !(second.*length)) {
+    return std::nullopt;
+  }
+  return (first.*length).value_or(first.signature_bytes) +
+         (second.*length).value_or(second.signature_bytes);
+}
+
 std::optional<int> quantum_level(const Scheme& scheme) {
   return scheme.is_classical() ? std::nullopt : scheme.level;
 }
@@ -49,7 +59,9 @@ Scheme combine(const Scheme& first, const Scheme& second) {
           .signature_bytes = first.signature_bytes + second.signature_bytes,
           .recoverable_signature_bytes =
               sum(first.recoverable_signature_bytes, second.recoverable_signature_bytes),
-          .always_recovers_key = first.always_recovers_key && second.always_recovers_key};
+          .always_recovers_key = first.always_recovers_key && second.always_recovers_key,
+          .padded_signature_bytes = shorter_sum(first, second, &Scheme::padded_signature_bytes),
+          .mean_signature_bytes = shorter_sum(first, second, &Scheme::mean_signature_bytes)};
 }
 
 Entry combine(const Entry& first, const Entry& second) {

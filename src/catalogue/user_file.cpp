@@ -60,6 +60,8 @@ void amend_sizes(Scheme& scheme, const Fields& row) {
   amend("secret_key_bytes", scheme.secret_key_bytes);
   amend("signature_bytes", scheme.signature_bytes);
   amend("recoverable_signature_bytes", scheme.recoverable_signature_bytes);
+  amend("padded_signature_bytes", scheme.padded_signature_bytes);
+  amend("mean_signature_bytes", scheme.mean_signature_bytes);
   if (scheme.always_recovers_key) {
     if (row.has("recoverable_signature_bytes") &&
         scheme.recoverable_signature_bytes != scheme.signature_bytes) {
@@ -77,8 +79,8 @@ class UserFile {
 
   void add_scheme(const Fields& row, const Fields* series) {
     row.allow_only({"name", "family", "level", "status", "public_key_bytes", "secret_key_bytes",
-                    "signature_bytes", "recoverable_signature_bytes", "always_recovers_key",
-                    "as_of", "note", "source"});
+                    "signature_bytes", "recoverable_signature_bytes", "padded_signature_bytes",
+                    "mean_signature_bytes", "always_recovers_key", "as_of", "note", "source"});
     const std::string name = checked_name(row, "name", row.text("name"));
     const Entry* known = catalogue_->find(name);
     Entry entry = known != nullptr ? *known : new_entry(row, name);
@@ -127,9 +129,9 @@ class UserFile {
     }
     if (!row.has("public_key_bytes") || !row.has("signature_bytes")) {
       const std::string nearest = catalogue_->nearest(name);
-      row.fail("name", fmt::format("'{}' is new, so it needs public_key_bytes and "
-                                   "signature_bytes{}{}",
-                                   name, nearest.empty() ? "" : "; or ", nearest));
+      row.fail("name",
+               fmt::format("'{}' is new, so it needs public_key_bytes and signature_bytes{}{}",
+                           name, nearest.empty() ? "" : "; or ", nearest));
     }
     return {.scheme = {.name = name, .family = name, .status = "user-defined"},
             .status_date = std::string(kUndated),

@@ -1,5 +1,5 @@
 add_executable(pqledger
-  arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
+  arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp ledger_options.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
   page.cpp timings.cpp
   commands/compare.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp

@@ -118,7 +118,7 @@ report::Assessment assess_timings(const Arguments& arguments, const Timings& tim
       std::ranges::find_if(available, [&](const Costs& one) { return is_of(baseline, one); });
   report::Assessment assessment = report::assess(
       choose_costs(arguments, available, warnings),
-      timed == available.end() ? baseline.scheme : timed->scheme, ledger, timings.origin);
+      timed == available.end() ? Costs{.scheme = baseline.scheme} : *timed, ledger, timings.origin);
   assessment.level_matched = time_baseline == catalogue::kLevelMatched;
   for (const Costs& costs : available) {
     if (catalogue::is_baseline_of(costs.scheme, time_baseline, costs.scheme.name, costs.provider)) {

@@ -7,7 +7,6 @@
 
 #include "base/names.hpp"
 #include "base/text.hpp"
-#include "base/units.hpp"
 #include "catalogue/baseline.hpp"
 #include "providers/plugin.hpp"
 
@@ -15,8 +14,6 @@ namespace pqledger::cli {
 namespace {
 
 using catalogue::Catalogue;
-
-constexpr std::int64_t kMostCount = 1'000'000;
 
 catalogue::Request one_scheme(const std::string& name) {
   return Catalogue::shared().select_one(name);
@@ -109,54 +106,6 @@ std::string read_baseline(const Arguments& arguments, const std::string& fallbac
 Options common_options(const std::string& default_schemes) {
   return schemes_option(default_schemes) + baseline_option() + format_option() + seed_option() +
          threads_option();
-}
-
-Options ledger_options() {
-  return {{"--ledger", "NAME|FILE", "reference (default), or a TOML file"},
-          {"--block-size", "BYTES", "Such as 2MB or 1MiB"},
-          {"--interval", "TIME", "Between blocks, such as 400ms or 10min"},
-          {"--fixed-bytes", "BYTES", "All of a transaction but its keys and signatures"},
-          {"--uplink", "RATE", "Such as 50Mbit/s"},
-          {"--cores", "N", "That verify signatures, assumed to scale linearly"},
-          {"--key", "MODE", "carried, stored or recovered"},
-          {"--signatures", "N", "A transaction"}};
-}
-
-Ledger read_ledger(const Arguments& arguments, Ledger fallback) {
-  Ledger ledger = arguments.parsed("--ledger", load_ledger).value_or(std::move(fallback));
-  try {
-    ledger.baseline = one_scheme(ledger.baseline).text();
-  } catch (const InputError& error) {
-    throw InputError(arguments.text_or("--ledger", ledger.name) + ": baseline: " + error.what());
-  }
-  // A ledger has one scheme, whatever the times are set against.
-  if (const std::string named = read_baseline(arguments, ledger.baseline);
-      named != catalogue::kLevelMatched) {
-    ledger.baseline = named;
-  }
-  bool changed = false;
-  const auto change = [&](const std::string& name, auto& field, const auto& value) {
-    changed = changed || (value && *value != field);
-    field = value.value_or(field);
-    (void)arguments.parsed(name, [&](const std::string& /*text*/) {
-      validate(ledger);
-      return true;
-    });
-  };
-  const auto change_parsed = [&](const std::string& name, auto& field, auto parse) {
-    change(name, field, arguments.parsed(name, parse));
-  };
-  change_parsed("--block-size", ledger.block_bytes, parse_bytes);
-  change_parsed("--interval", ledger.interval_s, parse_seconds);
-  change_parsed("--fixed-bytes", ledger.fixed_bytes, parse_bytes);
-  change_parsed("--uplink", ledger.uplink_bits_per_s, parse_bits_per_second);
-  change_parsed("--key", ledger.key, parse_key_mode);
-  change("--cores", ledger.cores, arguments.integer("--cores", 1, kMostCount));
-  change("--signatures", ledger.signatures, arguments.integer("--signatures", 1, kMostCount));
-  if (changed && !ledger.name.ends_with(", changed")) {
-    ledger.name += ", changed";
-  }
-  return ledger;
 }
 
 }  // namespace pqledger::cli

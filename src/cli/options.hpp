@@ -41,6 +41,10 @@ namespace pqledger::cli {
 /// All of the above.
 [[nodiscard]] Options common_options(const std::string& default_schemes);
 
+/// `--ledger`, and all that changes its rules.
+[[nodiscard]] Options rule_options();
+[[nodiscard]] Options lever_options();
+/// Both.
 [[nodiscard]] Options ledger_options();
 /// `--ledger`, or else `fallback`, with the changes that the other options and `--baseline` make.
 [[nodiscard]] Ledger read_ledger(const Arguments& arguments,

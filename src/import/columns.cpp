@@ -154,7 +154,8 @@ std::optional<Operation> operation_named(std::string_view name) {
       {Operation::keygen, "keygen keygens keygeneration keypair keypairs"},
       {Operation::sign, "sign signs signing"},
       {Operation::verify, "verify verifies verifying verification verifications"},
-      {Operation::verify_prepared, "verifyprepared"}};
+      {Operation::verify_prepared, "verifyprepared"},
+      {Operation::verify_batch, "verifybatch"}};
   const std::string key = join(tokens_of(name), "");
   const auto found =
       std::ranges::find_if(kNames, [&](const auto& one) { return is_among(key, one.second); });
@@ -192,8 +193,8 @@ Columns read_columns(std::span<const std::string> header) {
   for (const auto& [operation, column] : columns.times) {
     if (merit_of(column) == 0) {
       throw InputError(
-          fmt::format("the column '{0}' has no unit; write it like '{0} (ms)', with "
-                      "ns, us, ms or s, or like '{0}/s'",
+          fmt::format("the column '{0}' has no unit; write it like '{0} (ms)', with ns, us, ms or "
+                      "s, or like '{0}/s'",
                       header[column.position]));
     }
   }

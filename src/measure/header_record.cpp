@@ -121,6 +121,8 @@ Tree to_tree(const Subject& subject) {
                        {"secret_key_bytes", or_null(scheme.secret_key_bytes)},
                        {"signature_bytes", {scheme.signature_bytes}},
                        {"recoverable_signature_bytes", or_null(scheme.recoverable_signature_bytes)},
+                       {"padded_signature_bytes", or_null(scheme.padded_signature_bytes)},
+                       {"mean_signature_bytes", or_null(scheme.mean_signature_bytes)},
                        {"always_recovers_key", {scheme.always_recovers_key}}}};
 }
 

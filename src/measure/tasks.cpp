@@ -1,6 +1,7 @@
 #include "measure/tasks.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -28,6 +29,7 @@ std::vector<Operation> operations_of(const Signer& signer, std::span<const Opera
   if (!signer.info().can_prepare) {
     std::erase(operations, Operation::verify_prepared);
   }
+  std::erase(operations, Operation::verify_batch);  // No provider has it.
   return operations;
 }
 
@@ -57,7 +59,7 @@ TaskList choose_tasks(std::span<const catalogue::Request> requests,
                       std::span<const Operation> operations) {
   TaskList list{.baseline = baselines.front()};
   std::vector<std::string> absent;
-  std::vector<std::string> unprepared;
+  std::map<Operation, std::vector<std::string>> lacking;
   const auto add = [&](const catalogue::Request& request, bool required) {
     std::shared_ptr<const Signer> signer =
         required ? providers::open(request.scheme, request.provider)
@@ -67,8 +69,10 @@ TaskList choose_tasks(std::span<const catalogue::Request> requests,
       return;
     }
     Task task{signer, operations_of(*signer, operations)};
-    if (task.operations.size() < operations.size()) {
-      unprepared.push_back(full_name(*signer));
+    for (const Operation operation : operations) {
+      if (std::ranges::count(task.operations, operation) == 0) {
+        lacking[operation].push_back(full_name(*signer));
+      }
     }
     const bool known = std::ranges::any_of(list.tasks, [&](const Task& other) {
       return full_name(*other.signer) == full_name(*signer);
@@ -98,9 +102,9 @@ TaskList choose_tasks(std::span<const catalogue::Request> requests,
     list.warnings.push_back(
         fmt::format("not measured, for want of an implementation here: {}", in_few_words(absent)));
   }
-  if (!unprepared.empty()) {
-    list.warnings.push_back(fmt::format(
-        "verify-prepared is left out for {}, as the library lacks it", in_few_words(unprepared)));
+  for (const auto& [operation, names] : lacking) {
+    list.warnings.push_back(fmt::format("{} is left out for {}, as the library lacks it",
+                                        to_string(operation), in_few_words(names)));
   }
   return list;
 }

@@ -118,6 +118,8 @@ double Workload::time_call(Operation operation, const Triple* triple, bool valid
     case Operation::verify:
       accepted = signer_->verify(triple->public_key, triple->message, {}, triple->signature);
       break;
+    case Operation::verify_batch:
+      throw Error("no provider verifies in batches");
     case Operation::verify_prepared:
       accepted = triple->prepared_key &&
                  triple->prepared_key->verify(triple->message, {}, triple->signature);

@@ -1,3 +1,3 @@
 pqledger_library(model
-  SOURCES capacity.cpp
+  SOURCES capacity.cpp packing.cpp transaction.cpp
   PUBLIC pqledger::blocks pqledger::catalogue pqledger::profile)

@@ -2,79 +2,198 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <fmt/core.h>
 
+#include "base/real.hpp"
+#include "base/units.hpp"
+#include "packing.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger {
 namespace {
 
-double real(std::int64_t value) { return static_cast<double>(value); }
+using model::Packing;
 
-/// Equations 1 to 3 and C3: all that follows from sizes alone.
-Capacity payload_bounds(const Scheme& scheme, const Ledger& ledger) {
-  constexpr Interval kSizes{1, 1e9};
-  if (!kSizes.contains(real(scheme.public_key_bytes)) ||
-      !kSizes.contains(real(scheme.signature_bytes)) ||
-      !kSizes.contains(real(scheme.recoverable_signature_bytes.value_or(1)))) {
+/// What one scheme's signatures cost a validator.
+struct Checking {
+  Operation operation = Operation::verify;
+  Estimate transaction_us;  ///< Over the mix of traffic.
+  double votes_us = 0;      ///< A block.
+};
+
+std::optional<Estimate> checked_time(const Costs& costs, Operation operation) {
+  const auto timing = costs.timing(operation);
+  if (timing && !(std::isfinite(timing->microseconds.value) && timing->microseconds.value > 0)) {
     throw InputError(
-        fmt::format("{}: key and signature sizes must be from 1 byte to 1 GB", scheme.name));
+        fmt::format("{}: the verification time must be more than zero", costs.scheme.name));
   }
-  Capacity result{.key = ledger.key};
-  std::int64_t signature_bytes = scheme.signature_bytes;
-  if (scheme.always_recovers_key || ledger.key == KeyMode::recovered) {
-    result.key = scheme.recoverable_signature_bytes ? KeyMode::recovered : KeyMode::carried;
-    signature_bytes = scheme.recoverable_signature_bytes.value_or(signature_bytes);
-  }
-  result.signature_bytes = ledger.signatures * signature_bytes;
-  result.key_bytes =
-      result.key == KeyMode::carried ? ledger.signatures * scheme.public_key_bytes : 0;
-  result.tx_bytes = ledger.fixed_bytes + result.signature_bytes + result.key_bytes;
-  result.tx_per_block = ledger.block_bytes / result.tx_bytes;
-  if (result.tx_per_block == 0) {
-    result.blockers.push_back(fmt::format("a {}-byte block cannot hold one {}-byte transaction",
-                                          ledger.block_bytes, result.tx_bytes));
-  }
-  result.capacity_tps = real(result.tx_per_block) / ledger.interval_s;
+  return timing ? std::optional(timing->microseconds) : std::nullopt;
+}
 
-  // Shares and intervals are decimal fractions, so an exact fit may come out a few ulps short.
-  const double sendable =
-      ledger.uplink_bits_per_s / 8 * ledger.propagation_share * ledger.interval_s * (1 + 1e-15);
-  result.propagation_tps = std::floor(sendable / real(result.tx_bytes)) / ledger.interval_s;
+/// The ends of the intervals are mixed alike, which can only overstate the width.
+Estimate blend(const Estimate& first, double share, const Estimate& second) {
+  Estimate result{std::lerp(second.value, first.value, share)};
+  if (first.interval && (second.interval || share == 1)) {
+    const Interval other = second.interval.value_or(Interval{});
+    result.interval = {std::lerp(other.low, first.interval->low, share),
+                       std::lerp(other.high, first.interval->high, share)};
+  }
   return result;
 }
 
-void add_comparison(Capacity& result, const Capacity& baseline) {
-  result.signature_inflation = real(result.signature_bytes) / real(baseline.signature_bytes);
-  if (baseline.tx_per_block > 0) {
-    result.retention_percent = 100 * real(result.tx_per_block) / real(baseline.tx_per_block);
-    result.restore_block_bytes = real(baseline.tx_per_block) * real(result.tx_bytes);
+std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
+                                    const Ledger& ledger) {
+  const Levers& levers = ledger.levers;
+  const auto plain = checked_time(costs, Operation::verify);
+  const auto old = checked_time(baseline, Operation::verify);
+  if (!plain || (levers.migrated < 1 && !old)) {
+    return std::nullopt;
+  }
+  Checking result{Operation::verify, *plain, real(ledger.overhead.votes) * plain->value};
+  const bool prepared = levers.verify == VerifyMode::prepared;
+  const Operation faster = prepared ? Operation::verify_prepared : Operation::verify_batch;
+  if (const auto time = checked_time(costs, faster); time && levers.verify != VerifyMode::plain) {
+    result.operation = faster;
+    // Only a key that was seen before can have been prepared.
+    result.transaction_us = blend(*time, prepared ? levers.key_reuse : 1, *plain);
+  }
+  Estimate& time = result.transaction_us;
+  time = blend(time, levers.migrated, old.value_or(Estimate{}));
+  time.value *= real(ledger.signatures);
+  if (time.interval) {
+    time.interval->low *= real(ledger.signatures);
+    time.interval->high *= real(ledger.signatures);
+  }
+  return result;
+}
+
+void add_block_space(Capacity& result, const Packing& packing, const Ledger& ledger) {
+  result.budgets = packing.budget_uses();
+  const auto count = [](const BudgetUse& use) {
+    return use.tx_per_block.value_or(std::numeric_limits<std::int64_t>::max());
+  };
+  const BudgetUse& tightest = *std::ranges::min_element(result.budgets, {}, count);
+  result.budget = tightest.name;
+  result.tx_per_block = count(tightest);
+  for (const BudgetUse& use : result.budgets) {
+    if (use.tx_per_block_at_target) {
+      result.tx_per_block_at_target = std::min(
+          *use.tx_per_block_at_target, result.tx_per_block_at_target.value_or(result.tx_per_block));
+    }
+  }
+  result.overhead_bytes = packing.overhead_bytes(real(result.tx_per_block));
+  result.capacity_tps = ledger.cut_when_full && result.tx_per_block > 0
+                            ? std::numeric_limits<double>::infinity()
+                            : real(result.tx_per_block) / ledger.interval_s;
+}
+
+void add_blockers(Capacity& result, const Scheme& scheme, const Ledger& ledger) {
+  const model::Blockers blockers = model::blockers(scheme, ledger);
+  result.blockers = blockers.size;
+  for (const Budget& budget : ledger.budgets()) {
+    if (result.tx_per_block == 0 && budget.name == result.budget) {
+      result.blockers.push_back(fmt::format("the block limit ({} {}) holds no transaction",
+                                            format_count(budget.limit.value_or(0)), budget.name));
+    }
+  }
+  result.fits_size = result.blockers.empty();
+  std::ranges::copy(blockers.verifier, std::back_inserter(result.blockers));
+}
+
+/// Equations 1 to 3 and C3: all that follows from sizes alone.
+Capacity payload_bounds(const Scheme& scheme, const Packing& packing, const Ledger& ledger) {
+  const model::Transaction& mean = packing.mean();
+  Capacity result{.key = mean.credential.key,
+                  .key_bytes = mean.key_bytes,
+                  .signature_bytes = mean.signature_bytes,
+                  .tx_bytes = mean.bytes,
+                  .tx_cost = mean.costs[ledger.unit_index()]};
+  add_block_space(result, packing, ledger);
+  add_blockers(result, scheme, ledger);
+  const double bytes_per_s = ledger.uplink_bits_per_s / 8 * ledger.propagation_share;
+  const double count = real(result.tx_per_block);
+  result.propagation_tps =
+      ledger.cut_when_full && count > 0
+          ? bytes_per_s * count / packing.block_bytes(count)
+          : real(packing.most_in_bytes(bytes_per_s * ledger.interval_s)) / ledger.interval_s;
+  const Proof* proof = model::proof_for(scheme, ledger.levers);
+  if (proof != nullptr && proof->signatures_per_s && ledger.levers.migrated > 0) {
+    result.proving_tps =
+        *proof->signatures_per_s / (real(ledger.signatures) * ledger.levers.migrated);
+  }
+  return result;
+}
+
+void add_comparison(Capacity& result, const Packing& packing, const Capacity& baseline,
+                    const Ledger& ledger) {
+  result.signature_inflation = result.signature_bytes / baseline.signature_bytes;
+  if (const double fee = baseline.budgets[ledger.fee_index()].tx_cost; fee > 0) {
+    // A block's transactions share the cost of its proofs.
+    const double count = std::max(1.0, real(result.tx_per_block));
+    const std::size_t budget = ledger.fee_index();
+    result.fee_multiple =
+        (packing.block_cost(count, budget) - packing.block_cost(0, budget)) / count / fee;
+  }
+  if (const double today = real(baseline.tx_per_block); today > 0) {
+    result.retention_percent = ledger.cut_when_full && result.tx_per_block > 0
+                                   ? 100 * result.propagation_tps / baseline.propagation_tps
+                                   : 100 * real(result.tx_per_block) / today;
+    result.restore_block_bytes = packing.block_bytes(today);
+    result.restore_limit = packing.block_cost(today, ledger.unit_index());
   }
 }
 
-void add_verification(Capacity& result, const Estimate& microseconds, const Ledger& ledger) {
-  const auto rate = [&](double time) {
-    return 1e6 * real(ledger.cores) / (time * real(ledger.signatures));
+/// Section 4, by bisection, since a price floor or a proof leaves no closed form.
+std::optional<double> shrink_factor(const Scheme& scheme, const Scheme& baseline, Ledger ledger,
+                                    double count) {
+  const Compression rates = ledger.levers.compression;
+  const std::vector<Budget> budgets = ledger.budgets();
+  const auto is_enough = [&](double factor) {
+    ledger.levers.compression.signature = 1 - (1 - rates.signature) / factor;
+    ledger.levers.compression.key = 1 - (1 - rates.key) / factor;
+    const Packing packing(scheme, baseline, ledger);
+    for (std::size_t i = 0; i < budgets.size(); ++i) {
+      if (budgets[i].limit && packing.block_cost(count, i) > real(*budgets[i].limit)) {
+        return false;
+      }
+    }
+    return true;
   };
-  const double verify_tps = rate(microseconds.value);
+  Interval factors{1, 1e9};
+  if (is_enough(factors.low)) {
+    return factors.low;
+  }
+  if (!is_enough(factors.high)) {
+    return std::nullopt;
+  }
+  while (factors.high > factors.low * (1 + 1e-9)) {
+    const double middle = std::sqrt(factors.low * factors.high);
+    (is_enough(middle) ? factors.high : factors.low) = middle;
+  }
+  return factors.high;
+}
+
+void add_verification(Capacity& result, const Checking& checking, const Ledger& ledger) {
+  const double spare_us =
+      std::max(0.0, 1e6 * real(ledger.cores) - checking.votes_us / ledger.interval_s);
+  const auto rate = [&](double time_us) {
+    return std::min(spare_us / time_us, result.proving_tps.value_or(spare_us / time_us));
+  };
+  const double verify_tps = rate(checking.transaction_us.value);
+  result.verified_by = checking.operation;
   result.verify_tps = verify_tps;
   result.effective_tps = std::min(result.capacity_tps, verify_tps);
   result.binding =
       verify_tps < result.capacity_tps ? Constraint::verification : Constraint::payload;
-  result.crossover_bytes_per_s = verify_tps * real(result.tx_bytes);
-  if (result.tx_per_block > 0) {
+  result.crossover_bytes_per_s = verify_tps * result.tx_bytes;
+  if (result.tx_per_block > 0 && !ledger.cut_when_full) {
     result.headroom = {verify_tps / result.capacity_tps};
-    if (const auto& times = microseconds.interval) {
+    if (const auto& times = checking.transaction_us.interval) {
       result.headroom->interval =
           Interval{rate(times->high) / result.capacity_tps, rate(times->low) / result.capacity_tps};
     }
-  }
-  // The bytes left for keys and signatures in a transaction so small that C1 equals C2.
-  const double room =
-      real(ledger.block_bytes) / (ledger.interval_s * verify_tps) - real(ledger.fixed_bytes);
-  if (room > 0) {
-    result.shrink_factor = std::max(1.0, real(result.signature_bytes + result.key_bytes) / room);
   }
 }
 
@@ -90,6 +209,53 @@ void add_limit(Capacity& result) {
   }
 }
 
+/// The transactions of a block under lasting load.
+double sustained_count(const Capacity& bounds) {
+  return real(bounds.tx_per_block_at_target.value_or(bounds.tx_per_block));
+}
+
+/// Blocks that are cut when full come as fast as the uplink's share passes them on.
+double blocks_per_s(const Capacity& bounds, const Ledger& ledger) {
+  return ledger.cut_when_full && bounds.tx_per_block > 0
+             ? bounds.propagation_tps / sustained_count(bounds)
+             : 1 / ledger.interval_s;
+}
+
+double state_bytes_per_tx(const model::Credential& credential, const State& state,
+                          const Ledger& ledger) {
+  const Levers& levers = ledger.levers;
+  const double new_keys = levers.key_reuse < 1 ? 1 - levers.key_reuse : state.new_accounts;
+  const double stored = credential.key == KeyMode::stored ? real(credential.key_bytes) : 0;
+  return state.new_accounts * real(state.account_bytes) +
+         new_keys * levers.migrated * real(ledger.signatures) * stored;
+}
+
+Load load_of(const Capacity& bounds, const Packing& packing,
+             const std::optional<Checking>& checking, const Capacity& baseline,
+             const Ledger& ledger) {
+  const double count = sustained_count(bounds);
+  const double blocks = blocks_per_s(bounds, ledger);
+  Load load{.block_bytes = packing.block_bytes(count)};
+  load.bytes_per_s = load.block_bytes * blocks;
+  load.history_bytes_per_year = load.bytes_per_s * kYearSeconds;
+  load.download_year_s = 8 * load.history_bytes_per_year / ledger.uplink_bits_per_s;
+  if (baseline.tx_per_block > 0) {
+    load.same_traffic_history_bytes_per_year = packing.block_bytes(sustained_count(baseline)) *
+                                               blocks_per_s(baseline, ledger) * kYearSeconds;
+  }
+  if (ledger.state) {
+    load.state_bytes_per_year =
+        count * blocks * kYearSeconds *
+        state_bytes_per_tx(packing.mean().credential, *ledger.state, ledger);
+  }
+  if (checking) {
+    load.cores = blocks * (count * checking->transaction_us.value + checking->votes_us) / 1e6;
+    load.verify_year_s = *load.cores * kYearSeconds / real(ledger.cores);
+    load.sync_year_s = std::max(load.download_year_s, *load.verify_year_s);
+  }
+  return load;
+}
+
 /// Section 3.4.
 bool dominates(std::int64_t count, const Estimate& time, std::int64_t other_count,
                const Estimate& other_time) {
@@ -100,19 +266,20 @@ bool dominates(std::int64_t count, const Estimate& time, std::int64_t other_coun
          (count > other_count || clearly_faster);
 }
 
-void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes) {
+void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes,
+                const std::vector<std::optional<Checking>>& times) {
   for (std::size_t i = 0; i < schemes.size(); ++i) {
-    const auto own = schemes[i].timing(Operation::verify);
+    const auto& own = times[i];
     if (!own || !schemes[i].scheme.level) {
       continue;
     }
     bool optimal = results[i].tx_per_block > 0 && schemes[i].scheme.caution().empty();
     for (std::size_t j = 0; j < schemes.size() && optimal; ++j) {
-      const auto rival = schemes[j].timing(Operation::verify);
+      const auto& rival = times[j];
       optimal = !rival || !schemes[j].scheme.caution().empty() ||
                 schemes[j].scheme.level != schemes[i].scheme.level ||
-                !dominates(results[j].tx_per_block, rival->microseconds, results[i].tx_per_block,
-                           own->microseconds);
+                !dominates(results[j].tx_per_block, rival->transaction_us, results[i].tx_per_block,
+                           own->transaction_us);
     }
     results[i].pareto = optimal;
   }
@@ -124,35 +291,62 @@ std::string to_string(Constraint constraint) {
   return fmt::format("C{}", static_cast<int>(constraint) + 1);
 }
 
-std::vector<Capacity> capacity(std::span<const Costs> schemes, const Scheme& baseline,
+double Capacity::throughput_tps() const {
+  return limit_tps.value_or(
+      std::min({capacity_tps, propagation_tps, proving_tps.value_or(capacity_tps)}));
+}
+
+std::vector<Capacity> capacity(std::span<const Costs> schemes, const Costs& baseline,
                                const Ledger& ledger) {
   validate(ledger);
-  const Capacity reference = payload_bounds(baseline, ledger);
+  const Ledger today = model::without_levers(ledger);
+  const Scheme& old = baseline.scheme;
+  const Capacity reference = payload_bounds(old, Packing(old, old, today), today);
   std::vector<Capacity> results;
+  std::vector<std::optional<Checking>> times;
   for (const Costs& costs : schemes) {
-    Capacity result = payload_bounds(costs.scheme, ledger);
-    add_comparison(result, reference);
-    if (const auto timing = costs.timing(Operation::verify)) {
-      if (!std::isfinite(timing->microseconds.value) || timing->microseconds.value <= 0) {
-        throw InputError(
-            fmt::format("{}: the verification time must be more than zero", costs.scheme.name));
-      }
-      add_verification(result, timing->microseconds, ledger);
+    const Ledger& rules = costs.scheme.name == old.name ? today : ledger;
+    const Packing packing(costs.scheme, old, rules);
+    Capacity result = payload_bounds(costs.scheme, packing, rules);
+    add_comparison(result, packing, reference, rules);
+    const auto& checking = times.emplace_back(checking_of(costs, baseline, rules));
+    if (checking) {
+      add_verification(result, *checking, rules);
+      result.shrink_factor =
+          result.binding == Constraint::verification
+              ? 1
+              : shrink_factor(costs.scheme, old, rules, *result.verify_tps * rules.interval_s);
     }
     add_limit(result);
+    result.load = load_of(result, packing, checking, reference, rules);
     results.push_back(std::move(result));
   }
-  add_pareto(results, schemes);
+  add_pareto(results, schemes, times);
   return results;
+}
+
+std::vector<Capacity> capacity(std::span<const Costs> schemes, const Scheme& baseline,
+                               const Ledger& ledger) {
+  const auto timed = std::ranges::find(schemes, baseline.name,
+                                       [](const Costs& costs) { return costs.scheme.name; });
+  Costs costs = timed == schemes.end() ? Costs{} : *timed;
+  costs.scheme = baseline;
+  return capacity(schemes, costs, ledger);
 }
 
 std::optional<double> fixed_field_cap_tps(const Ledger& ledger) {
   validate(ledger);
-  if (ledger.fixed_bytes == 0) {
+  Ledger bare = model::without_levers(ledger);
+  bare.levers.compression = {.signature = 1, .key = 1};
+  bare.overhead.votes = 0;
+  const Scheme nothing{.public_key_bytes = 1, .signature_bytes = 1};
+  const Packing packing(nothing, nothing, bare);
+  if (ledger.cut_when_full || packing.mean().bytes == 0) {
     return std::nullopt;
   }
-  const std::int64_t tx_per_block = ledger.block_bytes / ledger.fixed_bytes;
-  return real(tx_per_block) / ledger.interval_s;
+  Capacity bounds;
+  add_block_space(bounds, packing, bare);
+  return bounds.capacity_tps;
 }
 
 }  // namespace pqledger

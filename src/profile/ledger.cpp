@@ -1,61 +1,48 @@
 #include "pqledger/ledger.hpp"
 
+#include <algorithm>
 #include <array>
-#include <optional>
-#include <vector>
+#include <bit>
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
-#include "base/line_reader.hpp"
 #include "base/names.hpp"
-#include "base/output.hpp"
-#include "base/units.hpp"
+#include "pqledger/error.hpp"
 #include "pqledger/interval.hpp"
-#include "profile/ledger_tree.hpp"
+#include "ranges.hpp"
 
 namespace pqledger {
 namespace {
 
 constexpr auto kKeyModes = std::to_array<std::string_view>({"carried", "stored", "recovered"});
-constexpr std::int64_t kMostCount = 1'000'000;
+constexpr auto kLengths = std::to_array<std::string_view>({"maximum", "padded", "mean"});
+constexpr auto kVerifyModes = std::to_array<std::string_view>({"plain", "prepared", "batch"});
 
-constexpr std::string_view kReference =
-#include "ledgers/reference.toml.inc"
-    ;
+/// The digits of `bytes` in base 2^`bits`.
+std::int64_t digits(std::int64_t bytes, int bits) {
+  const auto width = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(bytes)));
+  return std::max<std::int64_t>(1, (width + bits - 1) / bits);
+}
 
-struct Range {
-  std::string_view key;
-  std::string_view what;
-  double value;
-  double least;
-  double most;
-  std::string_view allowed;
-
-  [[nodiscard]] std::string complaint() const {
-    return fmt::format("{} must be from {}, not {}", what, allowed, value);
+std::int64_t compact_size_bytes(std::int64_t bytes) {
+  if (bytes < 253) {
+    return 1;
   }
-};
+  return bytes <= 0xffff ? 3 : 5;
+}
 
-std::optional<Range> first_out_of_range(const Ledger& ledger) {
-  const auto real = [](std::int64_t value) { return static_cast<double>(value); };
-  const auto ranges = std::to_array<Range>({
-      {"block_size", "the block size", real(ledger.block_bytes), 1, 1e12, "1 byte to 1 TB"},
-      {"interval", "the block interval", ledger.interval_s, 1e-6, 1e8, "1 µs to 10^8 s"},
-      {"fixed_bytes", "the fixed bytes", real(ledger.fixed_bytes), 0, 1e12, "0 to 1 TB"},
-      {"signatures", "the signatures a transaction", real(ledger.signatures), 1, kMostCount,
-       "1 to 1,000,000"},
-      {"cores", "the number of cores", real(ledger.cores), 1, kMostCount, "1 to 1,000,000"},
-      {"uplink", "the uplink", ledger.uplink_bits_per_s, 1, 1e15, "1 to 10^15 bit/s"},
-      {"propagation_share", "the propagation share", ledger.propagation_share, 1e-6, 1,
-       "0.0001% to 100%"},
-  });
-  for (const Range& range : ranges) {
-    if (!Interval{range.least, range.most}.contains(range.value)) {
-      return range;
-    }
+std::int64_t push_bytes(std::int64_t bytes) {
+  if (bytes <= 75) {
+    return 1;
   }
-  return std::nullopt;
+  return bytes <= 0xffff ? 1 + digits(bytes, 8) : 5;
+}
+
+std::size_t index_of(const Ledger& ledger, const std::string& name) {
+  const auto found = std::ranges::find(ledger.other_budgets, name, &Budget::name);
+  return found == ledger.other_budgets.end()
+             ? 0
+             : 1 + static_cast<std::size_t>(found - ledger.other_budgets.begin());
 }
 
 }  // namespace
@@ -64,64 +51,131 @@ std::string to_string(KeyMode mode) {
   return std::string(kKeyModes.at(static_cast<std::size_t>(mode)));
 }
 
+std::string to_string(SignatureLength length) {
+  return std::string(kLengths.at(static_cast<std::size_t>(length)));
+}
+
+std::string to_string(VerifyMode mode) {
+  return std::string(kVerifyModes.at(static_cast<std::size_t>(mode)));
+}
+
 KeyMode parse_key_mode(std::string_view name) {
   return static_cast<KeyMode>(choose("key mode", name, kKeyModes));
 }
 
+SignatureLength parse_signature_length(std::string_view name) {
+  return static_cast<SignatureLength>(
+      choose("signature length", name_key(name) == "max" ? kLengths.front() : name, kLengths));
+}
+
+VerifyMode parse_verify_mode(std::string_view name) {
+  return static_cast<VerifyMode>(choose("way to verify", name, kVerifyModes));
+}
+
+std::int64_t framing_bytes(Framing framing, std::int64_t bytes) {
+  switch (framing) {
+    case Framing::none:
+      break;
+    case Framing::compact_size:
+      return compact_size_bytes(bytes);
+    case Framing::script:
+      return push_bytes(bytes) + 1 + compact_size_bytes(bytes + push_bytes(bytes) + 1);
+    case Framing::rlp:
+      return bytes <= 55 ? 1 : 1 + digits(bytes, 8);
+    case Framing::protobuf:
+      return 1 + digits(bytes, 7);
+  }
+  return 0;
+}
+
+bool Proof::covers(std::string_view scheme) const {
+  return schemes.empty() || std::ranges::count(schemes, name_key(scheme), name_key) > 0;
+}
+
+std::vector<Budget> Ledger::budgets() const {
+  std::vector<Budget> all{{size_unit, block_bytes, std::nullopt, size_prices}};
+  all.insert(all.end(), other_budgets.begin(), other_budgets.end());
+  return all;
+}
+
+std::size_t Ledger::unit_index() const { return index_of(*this, unit); }
+
+std::size_t Ledger::fee_index() const {
+  return index_of(*this, fee_unit.empty() ? unit : fee_unit);
+}
+
+const Verifier* Ledger::verifier_of(std::string_view scheme) const {
+  const auto found = std::ranges::find_if(verifiers, [&](const Verifier& verifier) {
+    return std::ranges::count(verifier.schemes, scheme) > 0;
+  });
+  return found == verifiers.end() ? nullptr : &*found;
+}
+
+std::string profile::Range::complaint() const {
+  return fmt::format("{} must be from {}, not {}", what, allowed, value);
+}
+
+std::optional<profile::Range> profile::first_out_of_range(const Ledger& ledger) {
+  const auto real = [](std::int64_t value) { return static_cast<double>(value); };
+  const auto bytes = [&](const char* key, const char* what, std::int64_t value) {
+    return Range{key, what, real(value), 0, 1e12, "0 to 1 TB"};
+  };
+  const auto share = [](const char* what, double value) {
+    return Range{"levers", what, value, 0, 1, "0% to 100%"};
+  };
+  const Overhead& overhead = ledger.overhead;
+  const Levers& levers = ledger.levers;
+  std::vector<Range> ranges{
+      {"block_size", "the block size", real(ledger.block_bytes), 1, 1e12, "1 byte to 1 TB"},
+      {"interval", "the block interval", ledger.interval_s, 1e-6, 1e8, "1 µs to 10^8 s"},
+      bytes("fixed_bytes", "the fixed bytes", ledger.fixed_bytes),
+      bytes("witness_bytes", "the witness bytes", ledger.witness_bytes),
+      {"signatures", "the signatures a transaction", real(ledger.signatures), 1, kMostCount,
+       "1 to 1,000,000"},
+      {"cores", "the number of cores", real(ledger.cores), 1, kMostCount, "1 to 1,000,000"},
+      {"uplink", "the uplink", ledger.uplink_bits_per_s, 1, 1e15, "1 to 10^15 bit/s"},
+      {"propagation_share", "the propagation share", ledger.propagation_share, 1e-6, 1,
+       "0.0001% to 100%"},
+      bytes("overhead", "the header", overhead.header_bytes),
+      bytes("overhead", "a vote", overhead.vote_bytes),
+      bytes("overhead", "the reserve", overhead.reserved_bytes),
+      bytes("overhead", "a vote's reserve", overhead.reserved_bytes_per_vote),
+      {"overhead", "the votes a block", real(overhead.votes), 0, kMostCount, "0 to 1,000,000"},
+      share("the key reuse", levers.key_reuse),
+      share("the compression of signatures", levers.compression.signature),
+      share("the compression of keys", levers.compression.key),
+      share("the compression of fixed bytes", levers.compression.fixed),
+      share("the aggregation rate", levers.aggregation_rate),
+      share("the share migrated", levers.migrated),
+      {"levers", "the witness discount", levers.witness_discount.value_or(1), 1, 1e9, "1 to 10^9"}};
+  if (const auto& proof = levers.proof) {
+    ranges.push_back({"levers", "a proof's size", real(proof->bytes), 1, 1e12, "1 byte to 1 TB"});
+    ranges.push_back({"levers", "the signatures a proof", real(proof->signatures.value_or(1)), 1,
+                      1e12, "1 to 10^12"});
+    ranges.push_back({"levers", "the proving rate", proof->signatures_per_s.value_or(1), 1e-6, 1e12,
+                      "10^-6 to 10^12 a second"});
+  }
+  for (const Budget& budget : ledger.other_budgets) {
+    const double limit = real(budget.limit.value_or(1));
+    ranges.push_back({"budgets", "a budget's limit", limit, 1, 1e12, "1 to 10^12"});
+    ranges.push_back({"budgets", "a budget's target", real(budget.target.value_or(1)), 1, limit,
+                      "1 to its limit"});
+  }
+  for (const Budget& budget : ledger.budgets()) {
+    for (const auto& [key, member] : kPriceKeys) {
+      ranges.push_back({"budgets", "a price", budget.prices.*member, 0, 1e12, "0 to 10^12"});
+    }
+  }
+  const auto outside = std::ranges::find_if(ranges, [](const Range& range) {
+    return !Interval{range.least, range.most}.contains(range.value);
+  });
+  return outside == ranges.end() ? std::nullopt : std::optional(*outside);
+}
+
 void validate(const Ledger& ledger) {
-  if (const auto range = first_out_of_range(ledger)) {
+  if (const auto range = profile::first_out_of_range(ledger)) {
     throw InputError(range->complaint());
   }
-}
-
-Ledger load_ledger(const std::string& name_or_path) {
-  if (name_key(name_or_path) == "reference") {
-    return profile::read_ledger(parse_toml(kReference, "reference"), "reference");
-  }
-  if (name_or_path.find_first_of("./") == std::string::npos && name_or_path != "-" &&
-      !path_exists(name_or_path)) {
-    throw InputError(fmt::format("unknown ledger '{}'; use reference, or the path of a TOML file",
-                                 name_or_path));
-  }
-  return profile::read_ledger(read_toml(name_or_path), name_or_path);
-}
-
-Ledger profile::read_ledger(const Tree& tree, const std::string& file) {
-  const Fields fields(tree, file);
-  fields.allow_only({"name", "source", "as_of", "block_size", "interval", "fixed_bytes",
-                     "signatures", "key", "baseline", "cores", "uplink", "propagation_share"});
-  const Ledger ledger{
-      .name = fields.text_or("name", file_label(file)),
-      .source = fields.text_or("source", ""),
-      .as_of = fields.text_or("as_of", ""),
-      .block_bytes = fields.parsed("block_size", parse_bytes),
-      .interval_s = fields.parsed("interval", parse_seconds),
-      .fixed_bytes = fields.parsed("fixed_bytes", parse_bytes),
-      .signatures = fields.optional_integer("signatures", 1, kMostCount).value_or(1),
-      .key = fields.has("key") ? fields.parsed("key", parse_key_mode) : KeyMode::carried,
-      .baseline = fields.text("baseline"),
-      .cores = fields.optional_integer("cores", 1, kMostCount).value_or(1),
-      .uplink_bits_per_s = fields.parsed("uplink", parse_bits_per_second),
-      .propagation_share = fields.parsed("propagation_share", parse_share)};
-  if (const auto range = first_out_of_range(ledger)) {
-    fields.fail(range->key, range->complaint());
-  }
-  return ledger;
-}
-
-Tree profile::to_tree(const Ledger& ledger) {
-  return {Tree::Object{{"name", {ledger.name}},
-                       {"source", {ledger.source}},
-                       {"as_of", {ledger.as_of}},
-                       {"block_size", {ledger.block_bytes}},
-                       {"interval", {ledger.interval_s}},
-                       {"fixed_bytes", {ledger.fixed_bytes}},
-                       {"signatures", {ledger.signatures}},
-                       {"key", {to_string(ledger.key)}},
-                       {"baseline", {ledger.baseline}},
-                       {"cores", {ledger.cores}},
-                       {"uplink", {fmt::format("{}bit/s", ledger.uplink_bits_per_s)}},
-                       {"propagation_share", {ledger.propagation_share}}}};
 }
 
 }  // namespace pqledger

@@ -32,6 +32,11 @@ auto bound(T Capacity::* member) {
 }
 
 template <typename T>
+auto amount_of(T Capacity::* member) {
+  return [member](const Row& row) { return amount(row.bounds.*member); };
+}
+
+template <typename T>
 auto fact(T Scheme::* member) {
   return [member](const Row& row) { return row.costs.scheme.*member; };
 }
@@ -41,16 +46,12 @@ std::string limit_name(const Row& row) {
   if (!row.bounds.limit) {
     return {};
   }
-  return row.bounds.limit == Constraint::payload ? "bytes" : to_string(*row.bounds.limit);
-}
-
-document::Value restore_bytes(const Row& row) {
-  const auto bytes = row.bounds.restore_block_bytes;
-  return bytes && *bytes < 0x1p53 ? to_value(static_cast<std::int64_t>(*bytes)) : to_value(bytes);
+  return row.bounds.limit == Constraint::payload ? row.bounds.budget : to_string(*row.bounds.limit);
 }
 
 void add_margin_fields(TableBuilder<Row>& table) {
-  table.field("restore_block_bytes", restore_bytes)
+  table.field("restore_block_bytes", amount_of(&Capacity::restore_block_bytes))
+      .field("restore_limit", amount_of(&Capacity::restore_limit))
       .field("crossover_bytes_per_s", bound(&Capacity::crossover_bytes_per_s))
       .field("shrink_factor", bound(&Capacity::shrink_factor));
 }
@@ -154,8 +155,8 @@ Table bounds_table(const Assessment& assessment) {
       .field("key", bound(&Capacity::key))
       .add({"signature_inflation", "Signature inflation", decimals(1, "×"), Audience::pages},
            bound(&Capacity::signature_inflation))
-      .add({"tx_bytes", "Tx bytes"}, bound(&Capacity::tx_bytes))
-      .field("tx_cost", bound(&Capacity::tx_bytes))
+      .add({"tx_bytes", "Tx bytes"}, amount_of(&Capacity::tx_bytes))
+      .field("tx_cost", amount_of(&Capacity::tx_cost))
       .add({"tx_per_block", "Tx a block"}, bound(&Capacity::tx_per_block))
       .add({"retention_percent", "Kept", decimals(1, "%")}, bound(&Capacity::retention_percent))
       .add({"capacity_tps", "C1 space (tx/s)", decimals(1)}, bound(&Capacity::capacity_tps))
@@ -226,7 +227,7 @@ std::vector<Assessment> vary_fixed_bytes(const Assessment& assessment) {
   std::vector<Assessment> cases;
   for (const auto bytes : std::set<std::int64_t>{0, 45, 118, 200, 300, 400, ledger.fixed_bytes}) {
     ledger.fixed_bytes = bytes;
-    cases.push_back(assess(costs, assessment.baseline, ledger, assessment.origin));
+    cases.push_back(assess(costs, assessment.baseline_costs, ledger, assessment.origin));
   }
   return cases;
 }
@@ -248,13 +249,15 @@ Table sensitivity_table(const Assessment& assessment) {
 
 Table sensitivity_records(const Assessment& assessment) {
   Assessment all;
+  std::vector<std::int64_t> fixed_bytes;
   for (Assessment& one : vary_fixed_bytes(assessment)) {
+    fixed_bytes.insert(fixed_bytes.end(), one.rows.size(), one.ledger.fixed_bytes);
     std::ranges::move(one.rows, std::back_inserter(all.rows));
   }
   return scheme_table(all, "sensitivity", "Sensitivity to F", modelled_from(assessment))
       .field("fixed_bytes",
-             [](const Row& row) {
-               return row.bounds.tx_bytes - row.bounds.key_bytes - row.bounds.signature_bytes;
+             [&](const Row& row) {
+               return fixed_bytes.at(static_cast<std::size_t>(&row - all.rows.data()));
              })
       .field("tx_per_block", bound(&Capacity::tx_per_block))
       .field("retention_percent", bound(&Capacity::retention_percent))

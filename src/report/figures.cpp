@@ -87,7 +87,7 @@ LineChart::Line occupancy_line(const Scheme& scheme, const std::string& label, L
     ledger.block_bytes = std::llround(
         block_sizes.low * std::pow(block_sizes.high / block_sizes.low, 1.0 * step / kSteps));
     const Capacity bounds = capacity(alone, scheme, ledger).front();
-    line.name = fmt::format("{}, {} B", label, whole(real(bounds.tx_bytes)));
+    line.name = fmt::format("{}, {} B", label, whole(bounds.tx_bytes));
     line.points.push_back({real(ledger.block_bytes) / 1e6, real(bounds.tx_per_block)});
   }
   return line;
@@ -110,23 +110,25 @@ Figure sizes_figure(const Assessment& assessment) {
 }
 
 Figure composition_figure(const Assessment& assessment) {
-  const auto share = [](std::int64_t bytes, const Row& row) {
-    return 100 * real(bytes) / real(row.bounds.tx_bytes);
-  };
+  const auto share = [](double bytes, const Row& row) { return 100 * bytes / row.bounds.tx_bytes; };
   return {
       "composition", "What one transaction is made of", "modelled",
       "Equation 1: fixed fields, keys and signatures as shares of the whole.",
       SchemeChart(assessment, CategoryChart::Style::stacked_bars, {"Share of the transaction (%)"})
           .series(
               "Fixed fields",
-              [&](const Row& row) { return share(assessment.ledger.fixed_bytes, row); }, percent)
+              [&](const Row& row) {
+                return share(
+                    row.bounds.tx_bytes - row.bounds.key_bytes - row.bounds.signature_bytes, row);
+              },
+              percent)
           .series(
               "Public key", [&](const Row& row) { return share(row.bounds.key_bytes, row); },
               percent)
           .series(
               "Signature", [&](const Row& row) { return share(row.bounds.signature_bytes, row); },
               percent)
-          .notes("Bytes", [](const Row& row) { return whole(real(row.bounds.tx_bytes)); })
+          .notes("Bytes", [](const Row& row) { return whole(row.bounds.tx_bytes); })
           .build()};
 }
 

@@ -43,6 +43,13 @@ document::Value to_value(const T& value) {
   }
 }
 
+/// A size or a cost, which is a whole number in JSON unless it is a mean.
+inline document::Value amount(std::optional<double> value) {
+  return value && std::abs(*value) < 0x1p53 && *value == std::floor(*value)
+             ? to_value(static_cast<std::int64_t>(*value))
+             : to_value(value);
+}
+
 /// One end of an estimate's interval.
 inline std::optional<double> end_of(const std::optional<Estimate>& estimate,
                                     double Interval::* end) {

@@ -30,7 +30,7 @@ class Findings : public ::testing::Test {
   }
 
   [[nodiscard]] Assessment assessment() const {
-    return assess(costs, find_scheme("secp256k1"), ledger, "test");
+    return assess(costs, {.scheme = find_scheme("secp256k1")}, ledger, "test");
   }
   [[nodiscard]] document::Finding finding(std::size_t number) const {
     return findings(assessment()).at(number - 1);

@@ -22,6 +22,9 @@ struct Scheme {
   /// The length of a signature from which the key can be recovered, if the scheme has that form.
   std::optional<std::int64_t> recoverable_signature_bytes;
   bool always_recovers_key = false;  ///< It has no other form, so its key is never sent.
+  /// Where the length varies: that of the padded form, and the mean.
+  std::optional<std::int64_t> padded_signature_bytes;
+  std::optional<std::int64_t> mean_signature_bytes;
 
   [[nodiscard]] bool is_classical() const { return status == "classical"; }
 
@@ -34,9 +37,10 @@ enum class Operation {
   sign,
   verify,           ///< From the encoded key and signature.
   verify_prepared,  ///< With the key decoded and expanded beforehand.
+  verify_batch,     ///< A signature of a batch whose keys are all distinct.
 };
 
-/// "keygen", "sign", "verify" or "verify-prepared".
+/// "keygen", "sign", "verify", "verify-prepared" or "verify-batch".
 [[nodiscard]] std::string to_string(Operation operation);
 
 /// Throws InputError for an unknown name.

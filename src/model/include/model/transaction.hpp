@@ -17,6 +17,15 @@ struct Credential {
   std::int64_t key_bytes = 0;  ///< Wherever the key is; 0 if it is its own address.
 };
 
+/// Of an ordinary signature, from which no key is recovered.
+[[nodiscard]] std::int64_t signature_length(const Scheme& scheme, const Ledger& ledger);
+
+/// The levers' proof, or null if there is none that covers the scheme.
+[[nodiscard]] const Proof* proof_for(const Scheme& scheme, const Levers& levers);
+
+/// Ledger::budgets() at the prices that the witness discount gives the new scheme.
+[[nodiscard]] std::vector<Budget> discounted_budgets(const Ledger& ledger);
+
 /// Throws InputError for a size that is not positive.
 [[nodiscard]] Credential credential(const Scheme& scheme, const Ledger& ledger);
 
@@ -31,6 +40,9 @@ struct Transaction {
 };
 
 [[nodiscard]] Transaction transaction(const Scheme& scheme, const Ledger& ledger);
+
+/// The mean of `share` of the first and the rest of the second, with the first's credential.
+[[nodiscard]] Transaction mixed(const Transaction& first, double share, const Transaction& second);
 
 /// The ledger without its levers, on which the baseline is reckoned.
 [[nodiscard]] Ledger without_levers(Ledger ledger);
@@ -49,7 +61,7 @@ struct BlockOverhead {
 
 /// The rules that must change before the scheme can be used.
 struct Blockers {
-  std::vector<std::string> size;  ///< Caps and budgets that one transaction or vote exceeds.
+  std::vector<std::string> size;  ///< Caps that one transaction or vote exceeds.
   std::vector<std::string> verifier;
 };
 

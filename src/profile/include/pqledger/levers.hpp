@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pqledger {
@@ -12,6 +13,13 @@ enum class SignatureLength { maximum, padded, mean };
 
 /// Which timing sets C2. A scheme without that timing keeps its plain one.
 enum class VerifyMode { plain, prepared, batch };
+
+[[nodiscard]] std::string to_string(SignatureLength length);
+[[nodiscard]] std::string to_string(VerifyMode mode);
+
+/// Both throw InputError for an unknown name.
+[[nodiscard]] SignatureLength parse_signature_length(std::string_view name);
+[[nodiscard]] VerifyMode parse_verify_mode(std::string_view name);
 
 /// The share of each field's bytes that compression saves.
 struct Compression {
@@ -30,6 +38,8 @@ struct Proof {
   std::int64_t bytes = 0;
   std::optional<std::int64_t> signatures;  ///< The most that one covers; empty for a whole block.
   std::optional<double> signatures_per_s;  ///< Of one prover; empty if nobody has timed it.
+
+  [[nodiscard]] bool covers(std::string_view scheme) const;
 
   bool operator==(const Proof&) const = default;
 };

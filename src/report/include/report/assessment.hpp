@@ -22,7 +22,8 @@ struct Row {
 struct Assessment {
   Ledger ledger;
   Scheme baseline;
-  Capacity baseline_bounds;  ///< From its sizes alone, so it is there even if no row is.
+  Costs baseline_costs;      ///< With its timings, if the source has them.
+  Capacity baseline_bounds;  ///< There even if no row is.
   /// Whether time ratios refer to the curve of each scheme's level, and not to `baseline`.
   bool level_matched = false;
   std::string baseline_implementation;  ///< Such as "secp256k1 0.2.0", if it was timed.
@@ -40,7 +41,7 @@ struct Assessment {
 };
 
 /// Throws InputError for an invalid ledger or if there are no schemes.
-[[nodiscard]] Assessment assess(const std::vector<Costs>& costs, const Scheme& baseline,
+[[nodiscard]] Assessment assess(const std::vector<Costs>& costs, const Costs& baseline,
                                 const Ledger& ledger, const std::string& origin);
 
 }  // namespace pqledger::report

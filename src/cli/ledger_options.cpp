@@ -1,0 +1,226 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/names.hpp"
+#include "base/real.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "catalogue/baseline.hpp"
+#include "options.hpp"
+#include "profile/ledger_tree.hpp"
+#include "profile/proofs.hpp"
+
+namespace pqledger::cli {
+namespace {
+
+/// Applies options to a ledger, and names the option that makes it invalid.
+class Editor {
+ public:
+  Editor(const Arguments& arguments, Ledger& ledger) : arguments_(&arguments), ledger_(&ledger) {}
+
+  template <typename Edit>
+  void edit(const std::string& name, Edit edit) {
+    for (const std::string& value : arguments_->all(name)) {
+      try {
+        edit(value);
+        validate(*ledger_);
+      } catch (const InputError& error) {
+        throw InputError(name + ": " + error.what());
+      }
+    }
+  }
+
+  template <typename T, typename Parse>
+  void set(const std::string& name, T& field, Parse parse) {
+    edit(name, [&](const std::string& value) { field = parse(value); });
+  }
+
+ private:
+  const Arguments* arguments_;
+  Ledger* ledger_;
+};
+
+std::pair<std::string, std::string> assignment(const std::string& text, const char* example) {
+  const std::vector<std::string> sides = split(text, '=');
+  if (sides.size() != 2) {
+    throw InputError(
+        fmt::format("'{}' is not a name and a value; write it like {}", text, example));
+  }
+  return {sides[0], sides[1]};
+}
+
+/// A target keeps its share of the limit.
+void set_budget(Ledger& ledger, const std::string& text) {
+  const auto [name, amount] = assignment(text, "gas=100M");
+  std::vector<std::string_view> names{ledger.size_unit};
+  for (const Budget& budget : ledger.other_budgets) {
+    names.emplace_back(budget.name);
+  }
+  const std::size_t index = choose("budget", name, names);
+  const std::int64_t limit =
+      lower_case(amount).ends_with('b') ? parse_bytes(amount) : parse_count(amount);
+  if (index == 0) {
+    ledger.block_bytes = limit;
+    return;
+  }
+  Budget& budget = ledger.other_budgets[index - 1];
+  if (budget.target && budget.limit) {
+    budget.target = std::llround(real(*budget.target) / real(*budget.limit) * real(limit));
+  }
+  budget.limit = limit;
+}
+
+void set_compression(Compression& rates, const std::string& text) {
+  if (text.find('=') == std::string::npos) {
+    rates.signature = rates.key = rates.fixed = parse_share(text);
+    return;
+  }
+  const std::array fields{&rates.signature, &rates.key, &rates.fixed};
+  for (const std::string& item : split(text, ',')) {
+    const auto [name, rate] = assignment(item, "signature=5%,fixed=30%");
+    *fields.at(
+        choose("field", name, std::to_array<std::string_view>({"signature", "key", "fixed"}))) =
+        parse_share(rate);
+  }
+}
+
+void set_aggregation(Levers& levers, const std::string& text) {
+  levers.proof.reset();
+  levers.aggregation_rate = 0;
+  if (trim(text).find_first_of("0123456789.-") == 0) {
+    levers.aggregation_rate = parse_share(text);
+    return;
+  }
+  const std::vector<Proof> proofs = profile::published_proofs();
+  std::vector<std::string_view> names(proofs.size());
+  std::ranges::transform(proofs, names.begin(), &Proof::name);
+  levers.proof = proofs[choose("proof", text, names)];
+}
+
+void edit_rules(Editor& editor, Ledger& ledger) {
+  editor.set("--block-size", ledger.block_bytes, parse_bytes);
+  editor.edit("--budget", [&](const std::string& text) { set_budget(ledger, text); });
+  editor.set("--interval", ledger.interval_s, parse_seconds);
+  editor.set("--fixed-bytes", ledger.fixed_bytes, parse_bytes);
+  editor.set("--uplink", ledger.uplink_bits_per_s, parse_bits_per_second);
+  editor.set("--propagation-share", ledger.propagation_share, parse_share);
+  editor.set("--key", ledger.key, parse_key_mode);
+  editor.set("--cores", ledger.cores, parse_count);
+  editor.set("--signatures", ledger.signatures, parse_count);
+  editor.set("--validators", ledger.overhead.votes, parse_count);
+}
+
+void edit_levers(Editor& editor, Ledger& ledger) {
+  Levers& levers = ledger.levers;
+  editor.set("--signature-length", levers.length, parse_signature_length);
+  editor.set("--verify", levers.verify, parse_verify_mode);
+  editor.edit("--key-reuse", [&](const std::string& text) {
+    if (ledger.key != KeyMode::stored) {
+      throw InputError("it has no effect unless keys are stored; add --key stored");
+    }
+    levers.key_reuse = parse_share(text);
+  });
+  editor.edit("--compress",
+              [&](const std::string& text) { set_compression(levers.compression, text); });
+  editor.set("--witness-discount", levers.witness_discount, parse_number);
+  editor.edit("--aggregate", [&](const std::string& text) { set_aggregation(levers, text); });
+  editor.edit("--proof-size", [&](const std::string& text) {
+    if (levers.aggregation_rate > 0) {
+      throw InputError("a proof leaves no signatures for a rate to act on; give one of the two");
+    }
+    levers.proof = levers.proof.value_or(Proof{.name = "assumed"});
+    levers.proof->bytes = parse_bytes(text);
+  });
+  editor.edit("--proving-rate", [&](const std::string& text) {
+    if (!levers.proof) {
+      throw InputError("it has no effect without a proof; add --proof-size or --aggregate NAME");
+    }
+    levers.proof->signatures_per_s = parse_number(text);
+  });
+  editor.set("--migrated", levers.migrated, parse_share);
+}
+
+/// A profile may name a family or use any accepted spelling, which only the catalogue knows.
+void spell_out(std::vector<std::string>& schemes) {
+  std::vector<std::string> names;
+  for (const std::string& name : schemes) {
+    for (const catalogue::Request& request : catalogue::Catalogue::shared().select(name)) {
+      names.push_back(request.scheme.name);
+    }
+  }
+  schemes = std::move(names);
+}
+
+void spell_out(Ledger& ledger, const std::string& source) {
+  const char* key = "baseline";
+  try {
+    ledger.baseline = catalogue::Catalogue::shared().select_one(ledger.baseline).text();
+    key = "schemes";
+    for (Verifier& verifier : ledger.verifiers) {
+      spell_out(verifier.schemes);
+    }
+    if (ledger.levers.proof) {
+      spell_out(ledger.levers.proof->schemes);
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}: {}", source, key, error.what()));
+  }
+}
+
+}  // namespace
+
+Options rule_options() {
+  return {{"--ledger", "NAME|FILE", "One that `pqledger ledgers` lists, or a TOML file"},
+          {"--block-size", "BYTES", "Such as 2MB or 1MiB; on Bitcoin, the weight limit"},
+          {"--budget", "NAME=LIMIT", "Any budget's limit, such as gas=100M", true},
+          {"--interval", "TIME", "Between blocks, such as 400ms or 10min"},
+          {"--fixed-bytes", "BYTES", "All of a transaction but its keys and signatures"},
+          {"--uplink", "RATE", "Such as 50Mbit/s"},
+          {"--propagation-share", "P", "Of the interval, in which a block must be sent"},
+          {"--cores", "N", "That verify signatures, assumed to scale linearly"},
+          {"--key", "MODE", "carried, stored or recovered"},
+          {"--signatures", "N", "A transaction"},
+          {"--validators", "N", "Whose signatures each block carries"}};
+}
+
+Options lever_options() {
+  return {
+      {"--key-reuse", "P", "With stored keys: the share that is there already (default: 100%)"},
+      {"--signature-length", "L", "maximum (default), padded or mean"},
+      {"--verify", "MODE", "plain (default), prepared or batch, where timings exist"},
+      {"--compress", "FIELD=P,...",
+       "The share saved of signature, key or fixed; P alone is for all"},
+      {"--witness-discount", "D", "Keys and signatures cost 1/D of the full price (Bitcoin: 4)"},
+      {"--aggregate", "P|PROOF",
+       "The share of signature bytes saved, or the published proof\nlabrador, leanmultisig or "
+       "stark-slh-dsa"},
+      {"--proof-size", "BYTES", "Of a proof that replaces a block's signatures"},
+      {"--proving-rate", "N", "Signatures that a prover aggregates in a second"},
+      {"--migrated", "P", "The share of transactions in the new scheme (default: 100%)"}};
+}
+
+Options ledger_options() { return rule_options() + lever_options(); }
+
+Ledger read_ledger(const Arguments& arguments, Ledger fallback) {
+  Ledger ledger = arguments.parsed("--ledger", load_ledger).value_or(std::move(fallback));
+  spell_out(ledger, arguments.text_or("--ledger", ledger.name));
+  // A ledger has one scheme, whatever the times are set against.
+  if (const std::string named = read_baseline(arguments, ledger.baseline);
+      named != catalogue::kLevelMatched) {
+    ledger.baseline = named;
+  }
+  const std::string before = to_json(profile::to_tree(ledger));
+  Editor editor(arguments, ledger);
+  edit_rules(editor, ledger);
+  edit_levers(editor, ledger);
+  if (to_json(profile::to_tree(ledger)) != before && !ledger.name.ends_with(", changed")) {
+    ledger.name += ", changed";
+  }
+  return ledger;
+}
+
+}  // namespace pqledger::cli

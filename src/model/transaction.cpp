@@ -1,0 +1,256 @@
+#include "model/transaction.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/real.hpp"
+#include "base/units.hpp"
+#include "pqledger/error.hpp"
+
+namespace pqledger::model {
+namespace {
+
+/// One transaction's bytes, by kind.
+struct Parts {
+  double fixed = 0;
+  double witness = 0;
+  double signatures = 0;
+  double keys = 0;
+  double framing = 0;   ///< Of signatures and keys.
+  double envelope = 0;  ///< Of the whole.
+
+  [[nodiscard]] double total() const {
+    return fixed + witness + signatures + keys + framing + envelope;
+  }
+};
+
+double framing_of(Framing framing, double bytes) {
+  // Past 2^53 a prefix is lost in the sum anyway.
+  const auto whole = static_cast<std::int64_t>(std::ceil(std::min(bytes, 0x1p53)));
+  return bytes > 0 ? real(framing_bytes(framing, whole)) : 0;
+}
+
+bool is_aggregated(const Scheme& scheme, const Levers& levers) {
+  return levers.aggregation_rate > 0 || proof_for(scheme, levers) != nullptr;
+}
+
+Parts parts_of(const Scheme& scheme, const Credential& own, const Ledger& ledger, bool with_keys) {
+  const Levers& levers = ledger.levers;
+  const double count = real(ledger.signatures);
+  const double plain_signature = real(own.signature_bytes) * (1 - levers.compression.signature);
+  const double signature =
+      proof_for(scheme, levers) != nullptr ? 0 : plain_signature * (1 - levers.aggregation_rate);
+  double key = with_keys ? real(own.key_bytes) * (1 - levers.compression.key) : 0;
+  double keys = count;
+  if (ledger.certificates && with_keys) {
+    key = std::ceil((key + plain_signature) * ledger.certificates->expansion);
+    keys += real(ledger.certificates->extra);
+  }
+  Parts parts{.fixed = real(ledger.fixed_bytes) * (1 - levers.compression.fixed),
+              .witness = real(ledger.witness_bytes) * (1 - levers.compression.fixed),
+              .signatures = count * signature,
+              .keys = keys * key,
+              .framing = count * framing_of(ledger.signature_framing, signature) +
+                         keys * framing_of(ledger.key_framing, key)};
+  parts.envelope = framing_of(ledger.transaction_framing, parts.total());
+  return parts;
+}
+
+double cost_of(const Parts& parts, const Budget& budget, const Verifier* verifier, double count) {
+  const Prices& price = budget.prices;
+  const double fixed = price.transaction + price.fixed_byte * (parts.fixed + parts.envelope) +
+                       price.witness_byte * parts.witness;
+  double checks = 0;
+  if (verifier != nullptr) {
+    const auto cost = verifier->costs.find(budget.name);
+    checks = cost == verifier->costs.end() ? 0 : count * cost->second;
+    if (std::ranges::count(verifier->free_in, budget.name) > 0) {
+      return fixed + checks;
+    }
+  }
+  // EIP-7623: execution and call data together pay at least the floor.
+  return fixed + std::max(checks + price.signature * count + price.framing_byte * parts.framing +
+                              price.signature_byte * parts.signatures + price.key_byte * parts.keys,
+                          price.floor_byte * (parts.signatures + parts.keys));
+}
+
+Transaction priced(const Scheme& scheme, const Ledger& ledger, const Credential& own,
+                   bool with_keys) {
+  const Parts parts = parts_of(scheme, own, ledger, with_keys);
+  Transaction result{own, parts.signatures, parts.keys, parts.total()};
+  const Verifier* verifier = ledger.verifier_of(scheme.name);
+  for (const Budget& budget : discounted_budgets(ledger)) {
+    result.costs.push_back(cost_of(parts, budget, verifier, real(ledger.signatures)));
+  }
+  return result;
+}
+
+/// The largest transaction that a user sends: before anything is compressed or aggregated.
+Ledger at_its_largest(Ledger ledger) {
+  const Levers levers = ledger.levers;
+  ledger.levers = {.length = levers.length == SignatureLength::padded ? SignatureLength::padded
+                                                                      : SignatureLength::maximum,
+                   .key_reuse = levers.key_reuse < 1 ? 0.0 : 1.0,
+                   .witness_discount = levers.witness_discount};
+  return ledger;
+}
+
+double size_under(const Cap& cap, const Transaction& largest, const Scheme& scheme,
+                  const Ledger& ledger) {
+  const double signature = real(largest.credential.signature_bytes);
+  const double key = largest.key_bytes > 0 ? real(largest.credential.key_bytes) : 0;
+  switch (cap.on) {
+    case Cap::On::element:
+      return std::max(signature, key);
+    case Cap::On::signature:
+      return signature;
+    case Cap::On::key:
+      return key;
+    case Cap::On::signatures:
+      return real(ledger.signatures);
+    case Cap::On::vote_signature:
+      return ledger.overhead.votes > 0 ? real(signature_length(scheme, ledger)) : 0;
+    case Cap::On::transaction:
+      break;
+  }
+  const std::vector<Budget> budgets = ledger.budgets();
+  const auto budget = std::ranges::find(budgets, cap.budget, &Budget::name);
+  return budget == budgets.end()
+             ? largest.bytes
+             : largest.costs.at(static_cast<std::size_t>(budget - budgets.begin()));
+}
+
+std::string rule_of(const Cap& cap) {
+  if (cap.on == Cap::On::signatures) {
+    return fmt::format("{} ({})", cap.rule, cap.most);
+  }
+  return fmt::format("{} ({} {})", cap.rule, format_count(cap.most),
+                     cap.budget.empty() ? "bytes" : cap.budget);
+}
+
+}  // namespace
+
+const Proof* proof_for(const Scheme& scheme, const Levers& levers) {
+  return levers.proof && levers.proof->covers(scheme.name) ? &*levers.proof : nullptr;
+}
+
+std::int64_t signature_length(const Scheme& scheme, const Ledger& ledger) {
+  const Verifier* verifier = ledger.verifier_of(scheme.name);
+  const std::int64_t most = verifier != nullptr && verifier->signature_bytes
+                                ? *verifier->signature_bytes
+                                : scheme.signature_bytes;
+  if (ledger.levers.length == SignatureLength::maximum) {
+    return most;
+  }
+  const auto shorter = ledger.levers.length == SignatureLength::padded
+                           ? scheme.padded_signature_bytes
+                           : scheme.mean_signature_bytes;
+  return std::min(most, shorter.value_or(most));
+}
+
+Credential credential(const Scheme& scheme, const Ledger& ledger) {
+  constexpr Interval kSizes{1, 1e9};
+  for (const std::int64_t size :
+       {scheme.public_key_bytes, scheme.signature_bytes,
+        scheme.recoverable_signature_bytes.value_or(1), scheme.padded_signature_bytes.value_or(1),
+        scheme.mean_signature_bytes.value_or(1)}) {
+    if (!kSizes.contains(real(size))) {
+      throw InputError(
+          fmt::format("{}: key and signature sizes must be from 1 byte to 1 GB", scheme.name));
+    }
+  }
+  Credential result{ledger.key, signature_length(scheme, ledger), scheme.public_key_bytes};
+  if (const Verifier* verifier = ledger.verifier_of(scheme.name)) {
+    result.key = verifier->key.value_or(result.key);
+    result.key_bytes = verifier->key_bytes.value_or(result.key_bytes);
+  }
+  if (scheme.always_recovers_key || result.key == KeyMode::recovered) {
+    // An aggregate has no signature left to recover a key from, and a certificate holds its key.
+    const bool can = scheme.recoverable_signature_bytes && !ledger.certificates &&
+                     !is_aggregated(scheme, ledger.levers);
+    result.key = can ? KeyMode::recovered : KeyMode::carried;
+    result.signature_bytes = can ? *scheme.recoverable_signature_bytes : result.signature_bytes;
+  }
+  if (result.key_bytes <= ledger.address_bytes) {
+    result.key_bytes = 0;
+  }
+  return result;
+}
+
+std::vector<Budget> discounted_budgets(const Ledger& ledger) {
+  std::vector<Budget> budgets = ledger.budgets();
+  if (const auto discount = ledger.levers.witness_discount) {
+    Prices& prices = budgets[ledger.unit_index()].prices;
+    const double factor = own_witness_discount(ledger) / *discount;
+    for (double* price : {&prices.witness_byte, &prices.framing_byte, &prices.signature_byte,
+                          &prices.key_byte, &prices.floor_byte}) {
+      *price *= factor;
+    }
+  }
+  return budgets;
+}
+
+Transaction mixed(const Transaction& first, double share, const Transaction& second) {
+  const auto mix = [&](double one, double other) { return std::lerp(other, one, share); };
+  Transaction result{first.credential, mix(first.signature_bytes, second.signature_bytes),
+                     mix(first.key_bytes, second.key_bytes), mix(first.bytes, second.bytes)};
+  std::ranges::transform(first.costs, second.costs, std::back_inserter(result.costs), mix);
+  return result;
+}
+
+Transaction transaction(const Scheme& scheme, const Ledger& ledger) {
+  const Credential own = credential(scheme, ledger);
+  const Transaction usual = priced(scheme, ledger, own, own.key == KeyMode::carried);
+  const double reuse = ledger.levers.key_reuse;
+  return own.key == KeyMode::stored && reuse < 1
+             ? mixed(usual, reuse, priced(scheme, ledger, own, true))
+             : usual;
+}
+
+Ledger without_levers(Ledger ledger) {
+  ledger.levers = {};
+  return ledger;
+}
+
+double own_witness_discount(const Ledger& ledger) {
+  const Prices prices = ledger.budgets()[ledger.unit_index()].prices;
+  return prices.fixed_byte > 0 && prices.signature_byte > 0
+             ? prices.fixed_byte / prices.signature_byte
+             : 1;
+}
+
+BlockOverhead block_overhead(const Scheme& scheme, const Ledger& ledger) {
+  const Overhead& rule = ledger.overhead;
+  const double signature = real(signature_length(scheme, ledger));
+  const double vote = real(rule.vote_bytes) + signature + framing_of(rule.framing, signature);
+  const double votes = real(rule.votes);
+  const double vote_bytes = votes * (vote + framing_of(rule.framing, vote));
+  const double header = real(rule.header_bytes);
+  return {vote_bytes, header + vote_bytes,
+          header + real(rule.reserved_bytes) +
+              std::max(vote_bytes, votes * real(rule.reserved_bytes_per_vote))};
+}
+
+Blockers blockers(const Scheme& scheme, const Ledger& ledger) {
+  Blockers result;
+  if (!ledger.caps.empty()) {
+    const Ledger worst = at_its_largest(ledger);
+    const Transaction largest = transaction(scheme, worst);
+    for (const Cap& cap : ledger.caps) {
+      if (size_under(cap, largest, scheme, worst) > real(cap.most)) {
+        result.size.push_back(rule_of(cap));
+      }
+    }
+  }
+  const Verifier* verifier = ledger.verifier_of(scheme.name);
+  if (verifier == nullptr && !ledger.verifiers.empty()) {
+    result.verifier.emplace_back("no rule verifies the scheme");
+  } else if (verifier != nullptr && verifier->status != "active") {
+    result.verifier.push_back(fmt::format("{} is {}", verifier->rule, verifier->status));
+  }
+  return result;
+}
+
+}  // namespace pqledger::model

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "base/fields.hpp"
+#include "pqledger/levers.hpp"
+
+namespace pqledger::profile {
+
+/// Those of data/proofs.toml.
+[[nodiscard]] std::vector<Proof> published_proofs();
+
+/// One table of that file's shape.
+[[nodiscard]] Proof read_proof(const Fields& fields);
+
+}  // namespace pqledger::profile

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/tree.hpp"
+
+namespace pqledger::profile {
+
+/// A file under data/, compiled in.
+struct BuiltIn {
+  std::string_view name;
+  std::string_view text;
+};
+
+/// Built-in TOML files of one kind, among which a user's file of the same shape can stand.
+struct Shelf {
+  std::string_view kind;  ///< "ledger".
+  std::span<const BuiltIn> files;
+
+  /// Null if no built-in file has the name.
+  [[nodiscard]] const BuiltIn* find(std::string_view name) const;
+
+  /// Throws InputError, suggesting the nearest.
+  [[nodiscard]] const BuiltIn& at(std::string_view name) const;
+
+  /// A built-in file by name, or else a path. One that says `extends = "NAME"` is laid over that
+  /// built-in file: tables merge, `false` removes a table, and any other value replaces the old.
+  /// The name, the summary and the date are not inherited. Throws InputError.
+  [[nodiscard]] Tree load(const std::string& name_or_path) const;
+};
+
+[[nodiscard]] const Shelf& ledger_shelf();
+
+}  // namespace pqledger::profile
