@@ -47,7 +47,7 @@ struct Transaction {
   /// Where execution is metered: gas or compute units.
   std::optional<std::int64_t> used;  ///< From a receipt or the node's own record.
   std::optional<std::int64_t> most;  ///< The transaction's own limit.
-  std::int64_t intrinsic = 0;        ///< The least that it can have used, before call data.
+  std::int64_t intrinsic = 0;        ///< Charged before call data. Refunds can leave `used` lower.
   std::int64_t data_bytes = 0;       ///< Of call data.
   std::int64_t zero_data_bytes = 0;
   bool first_use_of_key = false;  ///< Known to be the sender's first, as at nonce zero.
