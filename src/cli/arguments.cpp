@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 
 #include <fmt/core.h>
@@ -9,6 +10,12 @@ namespace pqledger::cli {
 Options operator+(Options first, const Options& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+Options options_named(Options options, const std::vector<std::string>& names) {
+  std::erase_if(options,
+                [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
+  return options;
 }
 
 std::string Arguments::text_or(const std::string& name, const std::string& fallback) const {

@@ -23,6 +23,9 @@ using Options = std::vector<Option>;
 
 [[nodiscard]] Options operator+(Options first, const Options& second);
 
+/// Those of `options` that have one of `names`.
+[[nodiscard]] Options options_named(Options options, const std::vector<std::string>& names);
+
 /// What the user gave to a command, as text.
 class Arguments {
  public:
