@@ -12,7 +12,7 @@ namespace pqledger::blocks {
 
 using Digest = std::array<std::uint8_t, 32>;
 
-/// One SHA-256 state, used again and again: a block takes tens of thousands of short hashes.
+/// One SHA-256 state, used again and again.
 class Sha256 {
  public:
   Sha256();

@@ -61,7 +61,7 @@ class Source::Stored final : public Layer {
 
   std::size_t read_memory(MutableBytes out) {
     const std::size_t count = std::min(out.size(), memory_.size());
-    std::ranges::copy(memory_.first(count), out.begin());
+    std::copy_n(memory_.data(), count, out.data());
     memory_ = memory_.subspan(count);
     return count;
   }

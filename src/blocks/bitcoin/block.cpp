@@ -77,12 +77,9 @@ std::string hash_text(Digest hash) {
 void BlockBuilder::add(const WireTransaction& transaction) {
   const ByteView bytes = transaction.bytes;
   if (transaction.has_witness) {
-    txids_.push_back(
-        sha_.add(bytes.first(4)).add(transaction.body).add(bytes.last(4)).finish_twice());
-    wtxids_.push_back(sha_.add(bytes).finish_twice());
-  } else {
-    wtxids_.push_back(txids_.emplace_back(sha_.add(bytes).finish_twice()));
+    batch_.add({bytes.first(4), transaction.body, bytes.last(4)});
   }
+  batch_.add({bytes});
   if (block_.transactions.empty()) {
     add_coinbase(transaction);
   } else {
@@ -104,7 +101,6 @@ void BlockBuilder::add_coinbase(const WireTransaction& coinbase) {
   constexpr std::array<std::uint8_t, 6> kTag{0x6A, 0x24, 0xAA, 0x21, 0xA9, 0xED};
   const Input& input = coinbase.inputs.front();
   tally_.height = height_in(input.script);
-  wtxids_.front() = {};
   if (input.witness_items == 1 && input.witness.size() == 33) {
     std::ranges::copy(input.witness.last(32), tally_.reserved_value.begin());
   }
@@ -115,11 +111,23 @@ void BlockBuilder::add_coinbase(const WireTransaction& coinbase) {
   }
 }
 
+void BlockBuilder::collect_ids() {
+  batch_.finish(ids_);
+  auto id = ids_.begin();
+  for (const Transaction& transaction : block_.transactions) {
+    txids_.push_back(*id);
+    id += transaction.witness_bytes > 0 ? 1 : 0;
+    wtxids_.push_back(wtxids_.empty() ? Digest{} : *id);  // BIP 141: zero for the coinbase.
+    ++id;
+  }
+}
+
 Digest BlockBuilder::merkle_root(std::vector<Digest>& level) {
-  for (std::size_t count = level.size(); count > 1; count = (count + 1) / 2) {
-    for (std::size_t i = 0; i < count; i += 2) {
-      level[i / 2] = sha_.add(level[i]).add(level[std::min(i + 1, count - 1)]).finish_twice();
+  while (level.size() > 1) {
+    for (std::size_t i = 0; i < level.size(); i += 2) {
+      batch_.add({level[i], level[std::min(i + 1, level.size() - 1)]});
     }
+    batch_.finish(level);
   }
   return level.front();
 }
@@ -148,6 +156,7 @@ std::optional<std::string> BlockBuilder::seal(ByteView header) {
   if (little_endian(header.first(4)) < 2) {
     tally_.height.reset();
   }
+  collect_ids();
   std::string_view damage;
   if (block_.transactions.empty() || !block_.transactions.front().is_coinbase) {
     damage = "it does not start with a coinbase";

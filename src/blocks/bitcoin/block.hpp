@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bitcoin/hash_batch.hpp"
 #include "bitcoin/spends.hpp"
 #include "bitcoin/wire.hpp"
 #include "formats.hpp"
@@ -48,12 +49,15 @@ class BlockBuilder {
   };
 
   void add_coinbase(const WireTransaction& coinbase);
+  void collect_ids();
   Digest merkle_root(std::vector<Digest>& level);
   std::optional<std::string> check_witnesses();
   void name_block(const Reading& reading) const;
 
   Sha256 sha_;
+  HashBatch batch_;
   Block block_{.chain = Chain::bitcoin};
+  std::vector<Digest> ids_;  ///< Each txid, and after it the wtxid if that differs.
   std::vector<Digest> txids_;
   std::vector<Digest> wtxids_;
   Tally tally_;
