@@ -300,7 +300,8 @@ class CsvTransactions {
     if (weight_ > static_cast<double>(kMostInFile)) {
       chunks_.fail(row.line, "a column's total passes 10^18; use a larger unit, or split the file");
     }
-    const std::string_view label = text_of(row, Column::block);
+    const std::string_view cell = text_of(row, Column::block);
+    const std::string_view label = is_missing_value(cell) ? "" : cell;
     if (block_.transactions.empty() || label != label_ ||
         block_.transactions.size() == kMostRowsARecord) {
       begin_record(label);

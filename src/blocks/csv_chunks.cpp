@@ -82,6 +82,16 @@ void CsvChunks::keep_header(const CsvTable& table) {
   header_lines_ = lines_.size();
 }
 
+/// A row that begins with a spreadsheet's error, such as #REF!, would pass for a comment.
+void CsvChunks::refuse_hidden_rows(const CsvTable& table) const {
+  for (const auto& [number, text] : lines_) {
+    if (number > table.header.line && text.starts_with('#') && !text.starts_with("# ") &&
+        std::ranges::count(text, table.separator) + 1 == std::ssize(table.header.cells)) {
+      fail(number, "it could be a row or a comment; mend its first cell, or put a space after #");
+    }
+  }
+}
+
 std::optional<CsvTable> CsvChunks::next() {
   if (first_) {
     keep_header(*first_);
@@ -100,6 +110,9 @@ std::optional<CsvTable> CsvChunks::next() {
     const char* end =
         std::from_chars(message.data() + 1, message.data() + message.size(), line).ptr;
     fail(line, end + 2);
+  }
+  if (table) {
+    refuse_hidden_rows(*table);
   }
   if (table && header_lines_ == 0) {
     first_ = CsvTable{.separator = table->separator, .header = table->header};

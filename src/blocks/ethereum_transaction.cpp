@@ -12,7 +12,7 @@
 namespace pqledger::blocks {
 namespace {
 
-constexpr std::int64_t kMostQuantity = 10'000'000'000'000;
+constexpr std::int64_t kMostQuantity = 100'000'000'000;
 
 std::string_view digits_after_0x(JsonValue value) {
   const std::string_view text = value.text();
@@ -42,7 +42,8 @@ std::int64_t bit_length(JsonValue value) {
     value.fail("has more than 256 bits");
   }
   std::uint32_t first = 0;
-  std::from_chars(digits.data(), digits.data() + (digits.empty() ? 0 : 1), first, 16);
+  const std::string_view top = digits.substr(0, 1);
+  std::from_chars(top.data(), top.data() + top.size(), first, 16);
   return digits.empty() ? 0 : 4 * (std::ssize(digits) - 1) + 32 - std::countl_zero(first);
 }
 

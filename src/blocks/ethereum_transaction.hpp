@@ -19,7 +19,7 @@ struct EthereumTransaction {
 
 [[nodiscard]] EthereumTransaction ethereum_transaction(JsonValue fields);
 
-/// A quantity of at most 10^13, in hex with `0x` or as a JSON number.
+/// A quantity of at most 10^11, in hex with `0x` or as a JSON number.
 [[nodiscard]] std::int64_t ethereum_quantity(JsonValue value);
 
 /// Hex with `0x`, of exactly the size of `out`.

@@ -73,6 +73,7 @@ TEST(TransactionCsv, RefusesWhatWouldMislead) {
       {"bytes,signatrues\n200,2\n", "did you mean signatures?"},
       {"bytes,signatures\n200,\n", "line 2: column 'signatures': the cell is empty"},
       {"bytes\n200.5\n", "not a whole number"},
+      {"bytes,kind\n9,a\n#REF!,a\n", "line 3: it could be a row or a comment"},
       {"bytes\n-3\n", "not a whole number"},
       {"bytes,kind\n1,250,a\n9,b\n", "quote a number"},
       {"bytes,kind\n1,250,a\n", "name every column"},

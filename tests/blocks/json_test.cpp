@@ -10,7 +10,7 @@ using ::testing::HasSubstr;
 TEST(JsonStream, FindsBlocksHoweverTheyAreWrapped) {
   const std::string one = ethereum_block(transfer());
   for (const std::string& text :
-       {one + one, one + "\r\n" + one + "\n", fmt::format("[{0},{0}]", one),
+       {one + one, fmt::format("{0}\r\n{0}\n", one), fmt::format("[{0},{0}]", one),
         fmt::format("[{0},{0}]", reply(one)), fmt::format("\xEF\xBB\xBF{0}\xEF\xBB\xBF{0}", one),
         fmt::format(R"({{"error":null,"result":[{0},{0}]}})", one)}) {
     const Result result = read(text);
@@ -52,7 +52,7 @@ TEST(JsonStream, DeliversTheBlocksBeforeAFaultAndGivesItsOffset) {
 
 TEST(JsonStream, RefusesWhatPassesALimit) {
   EXPECT_EQ(read(std::string(40, '[')).summary.error_offset, 32U);
-  EXPECT_THAT(error_of(R"({"a":")" + std::string(10'200'000, 'x')), HasSubstr("10 MB allowed"));
+  EXPECT_THAT(error_of(R"({"a":")" + fmt::format("{:x>10200000}", "")), HasSubstr("10 MB allowed"));
   std::string wide = R"({"transactions":[[)";
   for (int i = 0; i < 1'100'000; ++i) {
     wide += "0,";
