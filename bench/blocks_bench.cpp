@@ -17,7 +17,7 @@ namespace {
 
 namespace made = pqledger::testing::bitcoin;
 
-/// Full, of transactions of about 480 bytes, as mainnet's were in late 2023.
+/// Full, of transactions of about 460 bytes; mainnet's had 480 in block 818,677.
 made::MadeBlock full_block() {
   const made::In witness{.witness = {made::ecdsa(), made::key()}};
   const made::In taproot{.witness = {made::filler(64)}};
@@ -70,11 +70,16 @@ void add_case(const std::string& name, void (*run)(benchmark::State&, const std:
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): it may as well abort.
   benchmark::Initialize(&argc, argv);
   const made::MadeBlock block = full_block();
-  add_case("sha256", hash_once, block.raw());
-  add_case("raw", read_blocks, block.raw());
-  add_case("masked blk", read_blocks,
-           made::masked(block.framed(), made::unhex("0102030405060708")));
-  add_case("hex", read_blocks, made::hex(block.raw()));
+  std::string raw;
+  std::string framed;
+  for (int i = 0; i < 8; ++i) {
+    raw += block.raw();
+    framed += block.framed();
+  }
+  add_case("sha256", hash_once, raw);
+  add_case("raw", read_blocks, raw);
+  add_case("masked blk", read_blocks, made::masked(framed, made::unhex("0102030405060708")));
+  add_case("hex", read_blocks, made::hex(raw));
   for (const char* path : std::span(argv, static_cast<std::size_t>(argc)).subspan(1)) {
     add_case(pqledger::file_label(path), read_blocks, pqledger::testing::read_file(path));
   }

@@ -76,6 +76,7 @@ struct ShaLane {
   ShaState state{};
   ByteView rest;
   Digest* digest = nullptr;
+  bool is_second_hash = false;
 };
 
 __m128i load_words(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
@@ -129,16 +130,34 @@ ShaState initial_state() {
   return {_mm_set_epi32(h(0), h(1), h(4), h(5)), _mm_set_epi32(h(2), h(3), h(6), h(7))};
 }
 
-PQLEDGER_SHA_KERNEL void store_digest(ShaState state, Digest& digest) {
+PQLEDGER_SHA_KERNEL inline void store_digest(ShaState state, std::uint8_t* digest) {
   const __m128i reverse = _mm_set_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F);
   const __m128i abcd = _mm_shuffle_epi8(_mm_unpackhi_epi64(state.cdgh, state.abef), reverse);
   const __m128i efgh = _mm_shuffle_epi8(_mm_unpacklo_epi64(state.cdgh, state.abef), reverse);
-  std::memcpy(digest.data(), &abcd, 16);
-  std::memcpy(&digest[16], &efgh, 16);
+  std::memcpy(digest, &abcd, 16);
+  std::memcpy(digest + 16, &efgh, 16);
 }
 
-/// The SHA-256 of each padded message.
-void hash_in_pairs(ByteView padded, std::span<const std::size_t> ends, std::span<Digest> digests) {
+/// If the lane has come to an end, starts its second hash in `second`, or gives the result.
+PQLEDGER_SHA_KERNEL inline void end_hash(ShaLane& lane, MutableBytes second) {
+  if (!lane.rest.empty()) {
+    return;
+  }
+  store_digest(lane.state, lane.is_second_hash ? lane.digest->data() : second.data());
+  if (!lane.is_second_hash) {
+    lane = {initial_state(), second, lane.digest, true};
+  }
+}
+
+/// The double SHA-256 of each padded message.
+PQLEDGER_SHA_KERNEL void hash_in_pairs(ByteView padded, std::span<const std::size_t> ends,
+                                       std::span<Digest> digests) {
+  // For each lane, room for a digest and then the padding of 256 bits.
+  std::array<std::array<std::uint8_t, kShaBlockBytes>, 2> seconds{};
+  for (auto& second : seconds) {
+    second[32] = 0x80;
+    second[62] = 1;
+  }
   std::array<ShaLane, 2> lanes;
   std::size_t next = 0;
   while (true) {
@@ -160,11 +179,8 @@ void hash_in_pairs(ByteView padded, std::span<const std::size_t> ends, std::span
       right = left;
     }
     compress_pair(left, right);
-    for (const ShaLane& lane : lanes) {
-      if (lane.rest.empty()) {
-        store_digest(lane.state, *lane.digest);
-      }
-    }
+    end_hash(left, seconds[0]);
+    end_hash(right, seconds[1]);
   }
 }
 
@@ -225,21 +241,12 @@ void HashBatch::stage(std::initializer_list<ByteView> parts) {
   }
 }
 
-void HashBatch::hash_staged([[maybe_unused]] std::size_t first) {
-#if defined(__x86_64__)
-  hash_in_pairs(staged_, ends_, std::span(digests_).subspan(first));
-#endif
-  ends_.clear();
-}
-
 void HashBatch::flush() {
-  const std::size_t first = digests_.size();
-  digests_.resize(first + ends_.size());
-  hash_staged(first);
-  for (const Digest& digest : std::span(digests_).subspan(first)) {
-    stage({digest});
-  }
-  hash_staged(first);
+#if defined(__x86_64__)
+  digests_.resize(digests_.size() + ends_.size());
+  hash_in_pairs(staged_, ends_, std::span(digests_).last(ends_.size()));
+  ends_.clear();
+#endif
 }
 
 }  // namespace pqledger::blocks::bitcoin

@@ -26,7 +26,6 @@ class HashBatch {
 
  private:
   void stage(std::initializer_list<ByteView> parts);
-  void hash_staged(std::size_t first);
   void flush();
 
   bool paired_;

@@ -45,7 +45,10 @@ class Cursor {
     return bytes_.subspan(position_ - count, count);
   }
 
-  std::uint64_t number(std::size_t width) { return little_endian(take(width)); }
+  std::uint64_t number(std::size_t width) {
+    const ByteView bytes = take(width);
+    return stopped_ ? 0 : little_endian(bytes.first(width));  // A constant width unrolls.
+  }
 
   /// A count or length, at most kMostBlockBytes.
   std::size_t compact_size() {
