@@ -18,8 +18,9 @@ std::string_view tint_of(std::size_t region) {
   return kTints[region % kTints.size()];
 }
 
+/// Small shapes look alike, so the first is a mere dot and the others are solid and hollow in turn.
 void draw_texture(Canvas& canvas, Point at, std::size_t region) {
-  canvas.marker(at, 3.2, look_of(region), region % 2 == 0);
+  canvas.marker(at, region == 0 ? 2 : 4.2, look_of(region), region == 0 || region % 2 == 1);
 }
 
 void draw_own_mark(Canvas& canvas, Point at) {
