@@ -1,0 +1,272 @@
+#include "model/migration.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "model/transaction.hpp"
+#include "pqledger/error.hpp"
+
+namespace pqledger::model {
+namespace {
+
+constexpr double kSecondsInADay = 86'400;
+constexpr double kNever = std::numeric_limits<double>::infinity();
+/// Below this share of a block, room is a rounding error.
+constexpr double kSliver = 1e-12;
+
+/// One budget that has a limit.
+struct MoveRoom {
+  double room = 0;
+  double today = 0;  ///< What a typical transaction takes, under the old scheme and the new.
+  double after = 0;
+  double move = 0;
+};
+
+struct MoveCosts {
+  std::vector<MoveRoom> rooms;
+  double today_per_block = kNever;
+  double own_unit = 0;
+  bool is_whole = true;  ///< Each move is a transaction, which cannot straddle two blocks.
+};
+
+double with_stored_keys(double cost, const Prices& prices, const Credential& stored,
+                        const Ledger& ledger, double keys) {
+  if (stored.key != KeyMode::stored || stored.key_bytes == 0) {
+    return cost;
+  }
+  const double bytes =
+      keys * static_cast<double>(stored.key_bytes) * (1 - ledger.levers.compression.key);
+  const double framing =
+      keys * static_cast<double>(framing_bytes(ledger.key_framing, stored.key_bytes));
+  return std::max(cost + bytes * prices.key_byte + framing * prices.framing_byte,
+                  std::min(cost, prices.transaction) + bytes * prices.floor_byte);
+}
+
+MoveCosts move_costs(const Scheme& scheme, const Scheme& baseline, const Ledger& ledger,
+                     const MigrationPlan& plan, bool at_target) {
+  const Ledger plain = without_levers(ledger);
+  const std::vector<Budget> budgets = discounted_budgets(ledger);
+  const Transaction today = transaction(baseline, plain);
+  const Transaction after = scheme.name == baseline.name ? today : transaction(scheme, ledger);
+  const auto room_of = [&](std::size_t i) {
+    const std::int64_t limit = *budgets[i].limit;
+    return static_cast<double>(at_target ? budgets[i].target.value_or(limit) : limit) -
+           (i == 0 ? block_overhead(baseline, plain).reserved_bytes : 0);
+  };
+
+  MoveCosts costs{.is_whole = !plan.per_block && !ledger.holdings.batched_cost};
+  for (std::size_t i = 0; i < budgets.size(); ++i) {
+    if (budgets[i].limit && today.costs[i] > 0) {
+      costs.today_per_block = std::min(costs.today_per_block, room_of(i) / today.costs[i]);
+    }
+  }
+  if (costs.today_per_block < 1 || std::isinf(costs.today_per_block)) {
+    throw InputError(
+        "a block must hold at least one of today's transactions, and not any number of them; "
+        "check the block's size and what a transaction takes of it");
+  }
+
+  // A batched move is the same part of a typical transaction in every budget.
+  double part = 1;
+  if (plan.per_block) {
+    part = costs.today_per_block / *plan.per_block;
+  } else if (ledger.holdings.batched_cost) {
+    part = *ledger.holdings.batched_cost / today.costs[ledger.unit_index()];
+  }
+  const double keys = costs.is_whole ? static_cast<double>(ledger.signatures) : 1;
+  for (std::size_t i = 0; i < budgets.size(); ++i) {
+    const double move =
+        with_stored_keys(part * today.costs[i], budgets[i].prices, after.credential, ledger, keys);
+    if (i == ledger.unit_index()) {
+      costs.own_unit = move;
+    }
+    if (budgets[i].limit) {
+      costs.rooms.push_back({room_of(i), today.costs[i], after.costs[i], move});
+    }
+  }
+  return costs;
+}
+
+std::vector<Pace::Line> pace_limits(const MoveCosts& costs, const MigrationPlan& plan) {
+  const auto above_sliver = [](double share) { return std::abs(share) < kSliver ? 0 : share; };
+  std::vector<Pace::Line> limits;
+  for (const MoveRoom& one : costs.rooms) {
+    if (one.move <= 0) {
+      continue;
+    }
+    const double fit = one.room / one.move;
+    const double full = costs.is_whole || fit < 1 ? std::floor(fit + kSliver) : fit;
+    const double traffic = plan.traffic * costs.today_per_block / one.room;
+    const double first = above_sliver(1 - traffic * one.today);
+    const double last = above_sliver(1 - traffic * one.after);
+    limits.push_back({plan.share * full, 0});
+    limits.push_back({first * full, last * full - first * full});
+  }
+  return limits;
+}
+
+std::optional<std::int64_t> whole_blocks(const Pace& pace) {
+  const auto blocks = pace.blocks_to_finish();
+  if (blocks && *blocks > 0x1p53) {
+    throw InputError("the move would take more blocks than can be counted; raise its share");
+  }
+  // An exact quotient must not gain a block from rounding.
+  return blocks ? std::optional(static_cast<std::int64_t>(std::ceil(*blocks * (1 - kSliver))))
+                : std::nullopt;
+}
+
+std::optional<double> days_of(std::optional<std::int64_t> blocks, const Ledger& ledger) {
+  return blocks ? std::optional(static_cast<double>(*blocks) * ledger.interval_s / kSecondsInADay)
+                : std::nullopt;
+}
+
+}  // namespace
+
+std::int64_t MigrationPlan::moving() const {
+  return std::llround(static_cast<double>(holdings) * (1 - dormant));
+}
+
+void validate(const MigrationPlan& plan) {
+  const auto is_share = [](double value) { return value >= 0 && value <= 1; };
+  if (!is_share(plan.share) || !is_share(plan.dormant) || !is_share(plan.traffic)) {
+    throw InputError("a share must lie between 0 and 100%");
+  }
+  if (plan.share == 0) {
+    throw InputError("moves need a share of block space above zero");
+  }
+  if (plan.per_block && !(*plan.per_block >= 1)) {
+    throw InputError("a block must hold at least one move");
+  }
+  if (plan.moving() < 1) {
+    throw InputError("nothing is left to move; lower the dormant share");
+  }
+}
+
+double Pace::Stretch::blocks_until(double moved) const {
+  const double start = line.at(from);
+  if (line.slope == 0) {
+    return (moved - from) / start;
+  }
+  // dm/dt = a + s m, so the pace itself changes by a factor of exp(s t).
+  const double change = line.slope * (moved - from) / start;
+  return change > -1 ? std::log1p(change) / line.slope : kNever;
+}
+
+Pace::Pace(const std::vector<Line>& limits, double moving) : reach_(1), finishes_(true) {
+  std::vector<double> corners{0};
+  for (const Line& line : limits) {
+    if (line.at_start <= 0 || line.at(1) <= 0) {
+      finishes_ = false;
+      reach_ = std::min(reach_, line.at_start <= 0 ? 0 : -line.at_start / line.slope);
+    }
+    for (const Line& other : limits) {
+      if (line.slope < other.slope) {
+        corners.push_back((line.at_start - other.at_start) / (other.slope - line.slope));
+      }
+    }
+  }
+  std::erase_if(corners, [&](double corner) { return corner < 0 || corner > reach_ - kSliver; });
+  corners.push_back(reach_);
+  std::ranges::sort(corners);
+  for (std::size_t i = 1; i < corners.size(); ++i) {
+    const double middle = (corners[i - 1] + corners[i]) / 2;
+    const Line lowest =
+        std::ranges::min(limits, {}, [middle](const Line& line) { return line.at(middle); });
+    stretches_.push_back(
+        {corners[i - 1], corners[i], {lowest.at_start / moving, lowest.slope / moving}});
+  }
+}
+
+std::optional<double> Pace::blocks_to_finish() const {
+  return finishes_ ? std::optional(blocks_until(1)) : std::nullopt;
+}
+
+double Pace::blocks_until(double moved) const {
+  if (moved > 0 && (finishes_ ? moved > 1 : moved >= reach_)) {
+    return kNever;
+  }
+  double blocks = 0;
+  for (const Stretch& stretch : stretches_) {
+    if (moved > stretch.from) {
+      blocks += stretch.blocks_until(std::min(moved, stretch.to));
+    }
+  }
+  return blocks;
+}
+
+double Pace::moved_after(double blocks) const {
+  for (const Stretch& stretch : stretches_) {
+    const double length = stretch.blocks_until(stretch.to);
+    if (blocks < length) {
+      const double slope = stretch.line.slope;
+      const double steady_blocks = slope == 0 ? blocks : std::expm1(slope * blocks) / slope;
+      return std::min(stretch.to, stretch.from + stretch.line.at(stretch.from) * steady_blocks);
+    }
+    blocks -= length;
+  }
+  return reach_;
+}
+
+Migration migrate(const Scheme& scheme, const Scheme& baseline, const Ledger& ledger,
+                  const MigrationPlan& plan) {
+  validate(ledger);
+  validate(plan);
+  if (ledger.levers.proof) {
+    throw InputError("a move is not modelled under a proof; use `pqledger capacity` for that");
+  }
+  const auto moving = static_cast<double>(plan.moving());
+  const MoveCosts costs = move_costs(scheme, baseline, ledger, plan, false);
+  const std::vector<Pace::Line> limits = pace_limits(costs, plan);
+  Migration result{.key = credential(scheme, ledger).key,
+                   .move_cost = costs.own_unit,
+                   .moves_per_block =
+                       std::max(0.0, std::ranges::min(limits, {}, &Pace::Line::at_start).at_start),
+                   .pace = Pace(limits, moving)};
+  for (const MoveRoom& one : costs.rooms) {
+    result.final_traffic =
+        std::max(result.final_traffic, plan.traffic * costs.today_per_block * one.after / one.room);
+  }
+  result.blocks = whole_blocks(result.pace);
+  result.days = days_of(result.blocks, ledger);
+  result.exposed_at_end = 1 - result.pace.reach() * moving / static_cast<double>(plan.holdings);
+  if (std::ranges::any_of(ledger.budgets(),
+                          [](const Budget& one) { return one.target.has_value(); })) {
+    MoveCosts smaller = move_costs(scheme, baseline, ledger, plan, true);
+    for (std::size_t i = 0; i < costs.rooms.size(); ++i) {
+      smaller.rooms[i].move = costs.rooms[i].move;  // `per_block` speaks of a full block.
+    }
+    result.days_at_target = days_of(whole_blocks(Pace(pace_limits(smaller, plan), moving)), ledger);
+  }
+  return result;
+}
+
+double exposed_after(const Migration& migration, const Ledger& ledger, const MigrationPlan& plan,
+                     double days) {
+  const double blocks = std::max(0.0, days) * kSecondsInADay / ledger.interval_s;
+  return 1 - migration.pace.moved_after(blocks) * static_cast<double>(plan.moving()) /
+                 static_cast<double>(plan.holdings);
+}
+
+std::optional<double> share_needed(const Scheme& scheme, const Scheme& baseline,
+                                   const Ledger& ledger, MigrationPlan plan, double days) {
+  const MoveCosts costs = move_costs(scheme, baseline, ledger, plan, false);
+  const double blocks = std::floor(days * kSecondsInADay / ledger.interval_s);
+  const auto is_enough = [&](double share) {
+    plan.share = share;
+    const Pace pace(pace_limits(costs, plan), static_cast<double>(plan.moving()));
+    return pace.blocks_to_finish().value_or(kNever) <= blocks;
+  };
+  if (!is_enough(1)) {
+    return std::nullopt;
+  }
+  double low = 0;
+  double high = 1;
+  for (int step = 0; step < 64; ++step) {
+    const double middle = (low + high) / 2;
+    (is_enough(middle) ? high : low) = middle;
+  }
+  return high;
+}
+
+}  // namespace pqledger::model
