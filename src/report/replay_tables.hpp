@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "document/document.hpp"
+#include "report/replay.hpp"
+
+namespace pqledger::report {
+
+/// One chain's sums, worked out.
+struct PricedChain {
+  struct Line {
+    const Row* row = nullptr;
+    model::Repriced after;
+    std::optional<double> verify_s;  ///< On one core.
+    std::vector<std::string> blockers;
+  };
+
+  explicit PricedChain(const ChainReplay& replay);
+
+  std::string key;    ///< "bitcoin", or "other" for a CSV file.
+  std::string title;  ///< "Bitcoin".
+  const Assessment* assessment;
+  model::Traffic traffic;
+  std::optional<double> verify_today_s;
+  std::vector<Line> lines;
+};
+
+/// "46.8%", or "46.8–66.3%".
+[[nodiscard]] std::string percent_range(const Interval& range);
+
+/// For JSON and CSV.
+[[nodiscard]] document::Table replay_records(std::span<const PricedChain> chains, std::string key);
+[[nodiscard]] document::Table replay_fee_records(std::span<const PricedChain> chains,
+                                                 std::string key);
+
+/// For people.
+[[nodiscard]] document::Table replay_table(const PricedChain& chain);
+[[nodiscard]] document::Table replay_fees_table(const PricedChain& chain);
+
+[[nodiscard]] document::Table replay_chains_table(std::span<const PricedChain> chains,
+                                                  std::string key);
+[[nodiscard]] document::Table replay_files_table(std::span<const blocks::FileSummary> files,
+                                                 std::string key);
+
+}  // namespace pqledger::report
