@@ -79,6 +79,8 @@ struct Command {
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command capacity_command();
+[[nodiscard]] Command replay_command();
+[[nodiscard]] Command migrate_command();
 [[nodiscard]] Command schemes_command();
 [[nodiscard]] Command check_command();
 

@@ -10,7 +10,8 @@ int main(int argc, char** argv) {
   (void)std::signal(SIGXFSZ, SIG_IGN);
   try {
     return dispatch({study_command(), measure_command(), analyze_command(), report_command(),
-                     compare_command(), capacity_command(), schemes_command(), check_command()},
+                     compare_command(), capacity_command(), replay_command(), migrate_command(),
+                     schemes_command(), check_command()},
                     {argv + 1, argv + argc});
   } catch (const pqledger::InputError& error) {
     print_error(error.what());

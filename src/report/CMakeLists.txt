@@ -1,8 +1,9 @@
 pqledger_library(report
   SOURCES assessment.cpp baseline_choice.cpp capacity_tables.cpp documents.cpp figures.cpp findings.cpp harness_tables.cpp probe_figures.cpp
-          study.cpp
+          study.cpp levers.cpp lever_ranking.cpp lever_restoration.cpp sweep.cpp
           timing_tables.cpp verdict.cpp wording.cpp
           comparison.cpp comparison_document.cpp comparison_figures.cpp comparison_gate.cpp
+          migration.cpp migration_dates.cpp replay.cpp replay_tables.cpp
   PUBLIC pqledger::document pqledger::import pqledger::measure pqledger::model)
 # Nothing here is timed, and -O3 doubles the time that these files take to compile.
 target_compile_options(pqledger_report PRIVATE -O1)

@@ -250,6 +250,9 @@ document::Figure exposure_figure(const MigrationQuestion& question, const std::v
   for (std::size_t i = 0; i < names.size(); ++i) {
     chart.lines[i].name = in_few_words(names[i], 3);
   }
+  if (std::ranges::all_of(chart.lines, [](const auto& line) { return line.points.back().y > 0; })) {
+    chart.lines.push_back({"The goal", {{0, 0}, {span, 0}}});  // So the axis reaches zero.
+  }
   return {.key = key,
           .title = "What is still exposed",
           .basis = "modelled",
