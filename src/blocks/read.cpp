@@ -118,7 +118,7 @@ void read_any(Reading& reading, const fs::path& path) {
   const std::optional<XorKey> apparent = bitcoin::apparent_key(start);
   if (apparent && apparent != key) {
     source.fail(fmt::format(
-        "this blk file is masked, and {}; put the node's xor.dat beside it, or give the XOR key, "
+        "this blk file is masked, and {}; put the node's xor.dat beside it, or give --xor-key, "
         "which seems to be {}",
         key ? "not with the key " + to_hex(*key) : "its key is missing", to_hex(*apparent)));
   }
