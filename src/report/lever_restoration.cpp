@@ -166,7 +166,8 @@ document::Table restore_table(const Assessment& assessment, std::span<const Rest
 std::string restore_verdict(const Restored& restored, const Ledger& ledger) {
   const std::string today = number(restored.result.today_tps);
   if (needs_nothing(restored)) {
-    return fmt::format("{} keeps today's {} tx/s as it is.", restored.row->label, today);
+    return fmt::format("{} needs no more block space, cores or uplink for today's {} tx/s.",
+                       restored.row->label, today);
   }
   std::vector<std::string> changes;
   for (const Remedy& remedy : restored.result.remedies) {
