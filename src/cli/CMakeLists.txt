@@ -1,7 +1,7 @@
 add_executable(pqledger
   arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp ledger_options.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
   page.cpp sweeping.cpp timings.cpp
-  commands/compare.cpp
+  commands/compare.cpp commands/ledgers.cpp
   replaying.cpp commands/migrate.cpp commands/replay.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
   commands/report.cpp commands/schemes.cpp commands/study.cpp)

@@ -71,6 +71,7 @@ struct Command {
   Options options;
   /// Returns the exit status. It may also throw InputError (2) or Error (1).
   int (*run)(const Arguments&);
+  bool needs_files = true;  ///< If it takes any.
 };
 
 [[nodiscard]] Command study_command();
@@ -81,6 +82,7 @@ struct Command {
 [[nodiscard]] Command capacity_command();
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command migrate_command();
+[[nodiscard]] Command ledgers_command();
 [[nodiscard]] Command schemes_command();
 [[nodiscard]] Command check_command();
 

@@ -82,7 +82,10 @@ void print_result(const std::string& command, document::Document document, Forma
   for (const std::string& warning : document.warnings) {
     print_warning(warning);
   }
-  const std::string text = render(document, format);
+  print_text(render(document, format));
+}
+
+void print_text(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }

@@ -17,6 +17,9 @@ enum class Format { table, json, csv, markdown, latex };
 /// Prints the warnings and then the result. Throws Error if standard output cannot take it.
 void print_result(const std::string& command, document::Document document, Format format);
 
+/// To standard output, as it is. Throws Error likewise.
+void print_text(std::string_view text);
+
 void print_error(std::string_view message);
 
 /// A warning is printed once, however often it is given.

@@ -81,7 +81,7 @@ int run(const Command& command, std::vector<std::string> words) {
           fmt::format("{} needs a value; see `pqledger {} --help`", name, command.name));
     }
   }
-  if (command.files && files.empty()) {
+  if (command.files && command.needs_files && files.empty()) {
     throw InputError(fmt::format("name at least one file, as in `{}`", command.example));
   }
   const Arguments arguments(std::move(values), std::move(files));

@@ -155,7 +155,9 @@ void spell_out(std::vector<std::string>& schemes) {
   schemes = std::move(names);
 }
 
-void spell_out(Ledger& ledger, const std::string& source) {
+}  // namespace
+
+Ledger spelled_out(Ledger ledger, const std::string& source) {
   const char* key = "baseline";
   try {
     ledger.baseline = catalogue::Catalogue::shared().select_one(ledger.baseline).text();
@@ -169,9 +171,8 @@ void spell_out(Ledger& ledger, const std::string& source) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}: {}", source, key, error.what()));
   }
+  return ledger;
 }
-
-}  // namespace
 
 Options rule_options() {
   return {{"--ledger", "NAME|FILE", "One that `pqledger ledgers` lists, or a TOML file"},
@@ -207,7 +208,7 @@ Options ledger_options() { return rule_options() + lever_options(); }
 
 Ledger read_ledger(const Arguments& arguments, Ledger fallback) {
   Ledger ledger = arguments.parsed("--ledger", load_ledger).value_or(std::move(fallback));
-  spell_out(ledger, arguments.text_or("--ledger", ledger.name));
+  ledger = spelled_out(ledger, arguments.text_or("--ledger", ledger.name));
   // A ledger has one scheme, whatever the times are set against.
   if (const std::string named = read_baseline(arguments, ledger.baseline);
       named != catalogue::kLevelMatched) {

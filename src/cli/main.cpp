@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   try {
     return dispatch({study_command(), measure_command(), analyze_command(), report_command(),
                      compare_command(), capacity_command(), replay_command(), migrate_command(),
-                     schemes_command(), check_command()},
+                     ledgers_command(), schemes_command(), check_command()},
                     {argv + 1, argv + argc});
   } catch (const pqledger::InputError& error) {
     print_error(error.what());

@@ -41,6 +41,9 @@ namespace pqledger::cli {
 /// All of the above.
 [[nodiscard]] Options common_options(const std::string& default_schemes);
 
+/// With its schemes' canonical names. Throws InputError, naming `source`, for an unknown one.
+[[nodiscard]] Ledger spelled_out(Ledger ledger, const std::string& source);
+
 /// `--ledger`, and all that changes its rules.
 [[nodiscard]] Options rule_options();
 [[nodiscard]] Options lever_options();

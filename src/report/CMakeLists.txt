@@ -1,6 +1,6 @@
 pqledger_library(report
   SOURCES assessment.cpp baseline_choice.cpp capacity_tables.cpp documents.cpp figures.cpp findings.cpp harness_tables.cpp probe_figures.cpp
-          study.cpp levers.cpp lever_ranking.cpp lever_restoration.cpp sweep.cpp
+          ledger_tables.cpp study.cpp levers.cpp lever_ranking.cpp lever_restoration.cpp sweep.cpp
           timing_tables.cpp verdict.cpp wording.cpp
           comparison.cpp comparison_document.cpp comparison_figures.cpp comparison_gate.cpp
           migration.cpp migration_dates.cpp replay.cpp replay_tables.cpp

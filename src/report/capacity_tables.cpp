@@ -5,36 +5,16 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
-#include "table_builder.hpp"
+#include "ledger_tables.hpp"
+#include "scheme_table.hpp"
 #include "wording.hpp"
 
 namespace pqledger::report {
 namespace {
 
 using document::Table;
-
-/// A table that starts with who each row is.
-TableBuilder<Row> scheme_table(const Assessment& assessment, std::string key, std::string title,
-                               std::string basis) {
-  TableBuilder<Row> table(assessment.rows, std::move(key), std::move(title), std::move(basis));
-  table.text("Scheme", &Row::label)
-      .field("scheme", [](const Row& row) { return row.costs.scheme.name; })
-      .field("provider", [](const Row& row) { return row.costs.provider; })
-      .field("provider_version", [](const Row& row) { return row.costs.provider_version; })
-      .field("status", [](const Row& row) { return row.costs.scheme.status; });
-  return table;
-}
-
-template <typename T>
-auto bound(T Capacity::* member) {
-  return [member](const Row& row) { return row.bounds.*member; };
-}
-
-template <typename T>
-auto amount_of(T Capacity::* member) {
-  return [member](const Row& row) { return amount(row.bounds.*member); };
-}
 
 template <typename T>
 auto fact(T Scheme::* member) {
@@ -66,6 +46,15 @@ std::string shrink_text(const Row& row) {
   return row.bounds.shrink_factor ? multiple(*row.bounds.shrink_factor) : "never binds";
 }
 
+/// A block that only its size limits is taken to be full to the last byte, as in the paper.
+double data_rate(const Assessment& assessment) {
+  const Ledger& ledger = assessment.ledger;
+  const Capacity& today = assessment.baseline_bounds;
+  return (today.budget == "bytes" ? static_cast<double>(ledger.block_bytes)
+                                  : today.restore_block_bytes.value_or(0)) /
+         ledger.interval_s;
+}
+
 std::string modelled_from(const Assessment& assessment) {
   return fmt::format("modelled; timings {}", assessment.origin);
 }
@@ -75,7 +64,10 @@ std::string modelled_from(const Assessment& assessment) {
 std::string headroom_text(const Row& row) {
   const auto& headroom = row.bounds.headroom;
   if (!headroom) {
-    return row.bounds.tx_per_block == 0 ? "no fit" : "unknown";
+    if (row.bounds.tx_per_block == 0) {
+      return "no fit";
+    }
+    return row.bounds.verify_tps ? "–" : "unknown";
   }
   return multiple(headroom->value) + (side_of(*headroom) == Side::tie ? " tie" : "");
 }
@@ -159,7 +151,10 @@ Table bounds_table(const Assessment& assessment) {
       .field("tx_cost", amount_of(&Capacity::tx_cost))
       .add({"tx_per_block", "Tx a block"}, bound(&Capacity::tx_per_block))
       .add({"retention_percent", "Kept", decimals(1, "%")}, bound(&Capacity::retention_percent))
-      .add({"capacity_tps", "C1 space (tx/s)", decimals(1)}, bound(&Capacity::capacity_tps))
+      .field("budget", bound(&Capacity::budget))
+      .field("tx_per_block_at_target", bound(&Capacity::tx_per_block_at_target))
+      .add({"capacity_tps", "C1 space (tx/s)", decimals(1), Audience::everyone, "none"},
+           bound(&Capacity::capacity_tps))
       .add({"verify_tps", "C2 verify (tx/s)"}, bound(&Capacity::verify_tps))
       .add({"propagation_tps", "C3 uplink (tx/s)", decimals(1)}, bound(&Capacity::propagation_tps))
       .field("effective_tps", bound(&Capacity::effective_tps))
@@ -173,9 +168,13 @@ Table bounds_table(const Assessment& assessment) {
       .text("Limit", bound(&Capacity::limit))
       .field("limit", limit_name)
       .field("limit_tps", bound(&Capacity::limit_tps))
+      .field("proving_tps", bound(&Capacity::proving_tps))
+      .field("verified_by", bound(&Capacity::verified_by))
       .add({.key = "pareto", .heading = "Pareto", .missing = "–"}, bound(&Capacity::pareto));
   add_margin_fields(table);
+  add_load_fields(table);
   return table.field("fits", [](const Row& row) { return row.bounds.blockers.empty(); })
+      .field("fits_size", bound(&Capacity::fits_size))
       .field("blockers", bound(&Capacity::blockers))
       .field("timing_basis", [](const Row& row) { return row.costs.basis; })
       .field("verify_us", [](const Row& row) { return row.time_us(Operation::verify); })
@@ -185,10 +184,12 @@ Table bounds_table(const Assessment& assessment) {
       .field("verify_ratio_ci_high",
              [&](const Row& row) { return end_of(verify_ratio(row), &Interval::high); })
       .note(fmt::format(
-          "Kept: transactions a block over those of {}. Headroom: C2 over C1. Limit: the lowest of "
-          "the three. Pareto: unbeaten in C1 and C2 within its NIST level.",
+          "Kept: {} of {}. Headroom: C2 over C1. Limit: the lowest of the three. Pareto: unbeaten "
+          "in C1 and C2 within its NIST level.",
+          assessment.ledger.cut_when_full ? "C3 over that" : "transactions a block over those",
           assessment.baseline.name))
       .note(ledger_note(assessment.ledger))
+      .note(join(assessment.ledger.notes, " "))
       .note(implementations_note(assessment.costs()))
       .build();
 }
@@ -197,10 +198,7 @@ Table margins_table(const Assessment& assessment) {
   auto table = scheme_table(assessment, "margins", "What it would take", modelled_from(assessment));
   table
       .quantity("Block that restores capacity",
-                [](const Row& row) {
-                  const auto bytes = row.bounds.restore_block_bytes;
-                  return bytes ? format_bytes(*bytes) : "";
-                })
+                [&](const Row& row) { return restoring_block(row.bounds, assessment.ledger); })
       .quantity("Data rate at which C2 binds",
                 [](const Row& row) {
                   const auto rate = row.bounds.crossover_bytes_per_s;
@@ -211,9 +209,9 @@ Table margins_table(const Assessment& assessment) {
   const Ledger& ledger = assessment.ledger;
   const auto cap = fixed_field_cap_tps(ledger);
   return table
-      .note(fmt::format("The data rate of blocks is now {}/s. Shrinkage is the factor by which "
-                        "keys and signatures would have to shrink.{}",
-                        format_bytes(static_cast<double>(ledger.block_bytes) / ledger.interval_s),
+      .note(fmt::format("The data rate of today's full blocks is {}/s. Shrinkage is the factor by "
+                        "which keys and signatures would have to shrink.{}",
+                        format_bytes(data_rate(assessment)),
                         cap ? fmt::format(" The fixed fields alone cap the ledger at {} tx/s, so "
                                           "no shrinkage makes C2 bind for a faster verifier.",
                                           number(*cap))
@@ -263,22 +261,6 @@ Table sensitivity_records(const Assessment& assessment) {
       .field("retention_percent", bound(&Capacity::retention_percent))
       .field("headroom", bound(&Capacity::headroom))
       .field("binding", bound(&Capacity::binding))
-      .build(Audience::machines);
-}
-
-Table ledger_record(const Assessment& assessment) {
-  return TableBuilder<Ledger>({&assessment.ledger, 1}, "ledger", "Ledger", "assumed")
-      .field("name", &Ledger::name)
-      .field("block_bytes", &Ledger::block_bytes)
-      .field("interval_s", &Ledger::interval_s)
-      .field("fixed_bytes", &Ledger::fixed_bytes)
-      .field("signatures", &Ledger::signatures)
-      .field("key", &Ledger::key)
-      .field("cores", &Ledger::cores)
-      .field("uplink_bits_per_s", &Ledger::uplink_bits_per_s)
-      .field("propagation_share", &Ledger::propagation_share)
-      .field("baseline", [&](const Ledger&) { return assessment.baseline.name; })
-      .field("fixed_field_cap_tps", fixed_field_cap_tps)
       .build(Audience::machines);
 }
 

@@ -45,7 +45,4 @@ struct Verification {
 /// Table 6 for machines: a row for each scheme and value of F.
 [[nodiscard]] document::Table sensitivity_records(const Assessment& assessment);
 
-/// The ledger's parameters as one row, for machines.
-[[nodiscard]] document::Table ledger_record(const Assessment& assessment);
-
 }  // namespace pqledger::report

@@ -8,6 +8,7 @@
 #include "baseline_choice.hpp"
 #include "capacity_tables.hpp"
 #include "harness_tables.hpp"
+#include "ledger_tables.hpp"
 #include "table_builder.hpp"
 #include "timing_tables.hpp"
 #include "verdict.hpp"
@@ -113,9 +114,15 @@ Document timings_document(const measure::Analysis& analysis) {
 Document capacity_document(const Assessment& assessment) {
   document::Table verification = verification_table(assessment);
   verification.audience = Audience::pages;
-  document::Section section{.blocks = {bounds_table(assessment), margins_table(assessment),
-                                       verification, sensitivity_table(assessment),
-                                       sensitivity_records(assessment), ledger_record(assessment)}};
+  document::Section section{.blocks = blocker_blocks(assessment)};
+  auto& blocks = section.blocks;
+  blocks.emplace_back(bounds_table(assessment));
+  std::ranges::move(budget_blocks(assessment), std::back_inserter(blocks));
+  blocks.insert(blocks.end(), {load_table(assessment), margins_table(assessment), verification});
+  if (assessment.ledger.verifiers.empty()) {  // A real ledger's fixed bytes are not in doubt.
+    blocks.emplace_back(sensitivity_table(assessment));
+  }
+  blocks.insert(blocks.end(), {sensitivity_records(assessment), ledger_record(assessment)});
   if (assessment.level_matched) {
     std::ranges::move(baseline_choice(assessment), std::back_inserter(section.blocks));
   }

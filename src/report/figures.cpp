@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/real.hpp"
 #include "base/units.hpp"
 #include "capacity_tables.hpp"
 #include "table_builder.hpp"
@@ -19,7 +20,7 @@ using document::Figure;
 using document::LineChart;
 using document::Scale;
 
-double real(std::int64_t value) { return static_cast<double>(value); }
+using pqledger::real;
 
 std::optional<double> real(std::optional<std::int64_t> value) {
   return value ? std::optional(real(*value)) : std::nullopt;
@@ -78,17 +79,35 @@ std::vector<Row> representatives(std::vector<Row> rows) {
   return chosen;
 }
 
-LineChart::Line occupancy_line(const Scheme& scheme, const std::string& label, Ledger ledger,
-                               Interval block_sizes) {
+/// The limit of the budget in which the ledger counts.
+double own_limit(const Ledger& ledger) {
+  return real(ledger.budgets()[ledger.unit_index()].limit.value_or(ledger.block_bytes));
+}
+
+/// With every budget's limit in proportion.
+Ledger scaled(Ledger ledger, double factor) {
+  const auto scale = [&](std::int64_t limit) {
+    return std::llround(std::clamp(real(limit) * factor, 1.0, 1e12));
+  };
+  ledger.block_bytes = scale(ledger.block_bytes);
+  for (Budget& budget : ledger.other_budgets) {
+    budget.limit = budget.limit ? std::optional(scale(*budget.limit)) : std::nullopt;
+    budget.target.reset();
+  }
+  return ledger;
+}
+
+LineChart::Line occupancy_line(const Scheme& scheme, const std::string& label,
+                               const Assessment& assessment, Interval limits) {
   constexpr int kSteps = 120;
   const std::vector<Costs> alone{{.scheme = scheme}};
   LineChart::Line line;
   for (int step = 0; step <= kSteps; ++step) {
-    ledger.block_bytes = std::llround(
-        block_sizes.low * std::pow(block_sizes.high / block_sizes.low, 1.0 * step / kSteps));
-    const Capacity bounds = capacity(alone, scheme, ledger).front();
+    const double limit = limits.low * std::pow(limits.high / limits.low, 1.0 * step / kSteps);
+    const Ledger ledger = scaled(assessment.ledger, limit / own_limit(assessment.ledger));
+    const Capacity bounds = capacity(alone, assessment.baseline, ledger).front();
     line.name = fmt::format("{}, {} B", label, whole(bounds.tx_bytes));
-    line.points.push_back({real(ledger.block_bytes) / 1e6, real(bounds.tx_per_block)});
+    line.points.push_back({own_limit(ledger) / 1e6, real(bounds.tx_per_block)});
   }
   return line;
 }
@@ -151,25 +170,27 @@ Figure verification_figure(const Assessment& assessment) {
 Figure block_size_figure(const Assessment& assessment) {
   const Ledger& ledger = assessment.ledger;
   const std::vector<Row> rows = representatives(assessment.rows);
-  const double now = real(ledger.block_bytes);
-  const double restoring =
-      rows.empty() ? now : rows.back().bounds.restore_block_bytes.value_or(now);
+  const double now = own_limit(ledger);
+  const std::string unit = ledger.budgets()[ledger.unit_index()].name;
+  const double restoring = rows.empty() ? now : rows.back().bounds.restore_limit.value_or(now);
   const Interval sizes{std::max(now / 10, 1.0), std::min(std::max(10 * now, 2 * restoring), 1e12)};
   LineChart chart{
-      .x = {"Block size (MB)", Scale::log},
+      .x = {unit == "bytes" ? "Block size (MB)" : fmt::format("Block limit (M {})", unit),
+            Scale::log},
       .y = {"Transactions a block", Scale::log},
-      .lines = {occupancy_line(assessment.baseline, assessment.baseline.name, ledger, sizes)},
-      .rules = {{now / 1e6, "today: " + format_bytes(now)}}};
+      .lines = {occupancy_line(assessment.baseline, assessment.baseline.name, assessment, sizes)},
+      .rules = {{now / 1e6, "today: " + budget_amount(unit, now)}}};
   for (const Row& row : rows) {
-    chart.lines.push_back(occupancy_line(row.costs.scheme, row.label, ledger, sizes));
+    chart.lines.push_back(occupancy_line(row.costs.scheme, row.label, assessment, sizes));
   }
   if (const double today = real(assessment.baseline_bounds.tx_per_block); today > 0) {
     chart.lines.push_back({fmt::format("Today's {} transactions", whole(today)),
                            {{sizes.low / 1e6, today}, {sizes.high / 1e6, today}}});
   }
   return {"block_size", "Transactions a block against block size", "modelled",
-          "The baseline and up to five schemes, each with its transaction size. A scheme restores "
-          "today's capacity where it crosses the level line.",
+          fmt::format("The baseline and up to five schemes, each with its transaction size. A "
+                      "scheme restores today's capacity where it crosses the level line.{}",
+                      ledger.other_budgets.empty() ? "" : " The other budgets grow in proportion."),
           chart};
 }
 

@@ -8,6 +8,7 @@
 #include "capacity_tables.hpp"
 #include "figures.hpp"
 #include "harness_tables.hpp"
+#include "ledger_tables.hpp"
 #include "report/documents.hpp"
 #include "report/findings.hpp"
 #include "table_builder.hpp"

@@ -64,20 +64,82 @@ std::string span_of(const Rows& rows, double (*value)(const Row*), std::string (
   const auto one = [&](const Row* row) {
     return fmt::format("{} for {}", show(value(row)), row->label);
   };
+  if (least != most && show(value(least)) == show(value(most))) {
+    return show(value(least));
+  }
   return least == most ? one(least) : fmt::format("from {} to {}", one(least), one(most));
 }
 
-std::string limits_sentence(const Assessment& assessment) {
-  std::vector<std::string> parts;
-  for (const auto limit :
-       {Constraint::payload, Constraint::verification, Constraint::propagation}) {
-    const Rows rows = where(assessment, [&](const Row& row) {
-      return row.bounds.tx_per_block > 0 && row.bounds.limit == limit;
+/// Whether today's rules take the schemes at all. Empty for a ledger without such rules.
+std::string fit_sentence(const Assessment& assessment) {
+  const Ledger& ledger = assessment.ledger;
+  if (ledger.verifiers.empty() && ledger.caps.empty()) {
+    return {};
+  }
+  const auto group = [&](bool fits, bool fits_size) {
+    return where(assessment, [&](const Row& row) {
+      return !row.costs.scheme.is_classical() && row.bounds.blockers.empty() == fits &&
+             row.bounds.fits_size == fits_size;
     });
-    if (!rows.empty()) {
-      parts.push_back(fmt::format("{} {}for {}", resource(limit),
-                                  parts.empty() ? "runs out first " : "", names(rows, assessment)));
+  };
+  const Rows fitting = group(true, true);
+  const Rows unverified = group(false, true);
+  const Rows oversized = group(false, false);
+  const std::size_t count = fitting.size() + unverified.size() + oversized.size();
+  if (count == 0) {
+    return {};
+  }
+  const auto named = [&](const Rows& rows, const char* one, const char* many) {
+    const std::string who = rows.size() > 3 ? std::to_string(rows.size()) : names(rows, assessment);
+    if (rows.size() == count) {
+      return count == 1 ? fmt::format("it {}", one) : fmt::format("all {} {}", count, many);
     }
+    return fmt::format("{} {}", who, rows.size() == 1 ? one : many);
+  };
+  std::vector<std::string> causes;
+  if (!oversized.empty()) {
+    causes.push_back(named(oversized, "exceeds a size limit", "exceed a size limit"));
+  }
+  if (!unverified.empty()) {
+    causes.push_back(
+        named(unverified, "lacks only an active verifier", "lack only an active verifier"));
+  }
+  const std::string rules = fmt::format("today's rules of '{}'", ledger.name);
+  if (fitting.empty()) {
+    const Row* only = oversized.empty() ? unverified.front() : oversized.front();
+    return fmt::format(
+        "{} {}: {}. The rest is as if that were lifted.",
+        count == 1 ? only->label + " does not fit" : "No post-quantum scheme here fits", rules,
+        join(causes, ", and "));
+  }
+  const std::string fit =
+      fmt::format("{} fit{} {}", names(fitting, assessment), fitting.size() == 1 ? "s" : "", rules);
+  return causes.empty()
+             ? fmt::format("As they are, {}.", fit)
+             : fmt::format(
+                   "Of the post-quantum schemes, {}; {}. The rest is as if that were lifted.", fit,
+                   join(causes, ", and "));
+}
+
+/// "block space (C1)", "gas (C1)" or "verification (C2)".
+std::string limit_words(const Row& row) {
+  const bool by_name = row.bounds.limit == Constraint::payload && row.bounds.budget != "bytes";
+  return by_name ? fmt::format("the {} limit (C1)", row.bounds.budget)
+                 : resource(*row.bounds.limit);
+}
+
+std::string limits_sentence(const Assessment& assessment) {
+  Rows limited = where(
+      assessment, [](const Row& row) { return row.bounds.tx_per_block > 0 && row.bounds.limit; });
+  std::ranges::stable_sort(limited, {}, [](const Row* row) { return row->bounds.limit; });
+  std::vector<std::string> parts;
+  while (!limited.empty()) {
+    const std::string limit = limit_words(*limited.front());
+    const auto others = std::ranges::stable_partition(
+        limited, [&](const Row* row) { return limit_words(*row) == limit; });
+    parts.push_back(fmt::format("{} {}for {}", limit, parts.empty() ? "runs out first " : "",
+                                names({limited.begin(), others.begin()}, assessment)));
+    limited.erase(limited.begin(), others.begin());
   }
   if (const Rows rows =
           where(assessment, [](const Row& row) { return row.bounds.tx_per_block == 0; });
@@ -92,16 +154,40 @@ std::string limits_sentence(const Assessment& assessment) {
   return fmt::format("With {}, {}.", block_rule(assessment.ledger), join(parts, "; "));
 }
 
+std::string retention_sentence(const Assessment& assessment) {
+  const Rows rows = with_retention(assessment);
+  if (rows.empty()) {
+    return {};
+  }
+  const Capacity& today = assessment.baseline_bounds;
+  const auto target = today.tx_per_block_at_target;
+  return fmt::format("A block holds {} transactions with {}{}; the share {}kept is {}.",
+                     format_count(today.tx_per_block), assessment.baseline.name,
+                     target ? fmt::format(" ({} at its target)", format_count(*target)) : "",
+                     assessment.ledger.cut_when_full ? "of C3 " : "",
+                     span_of(rows, retention, percent));
+}
+
+/// By how much C3 falls short, where it is the limit.
+std::string uplink_sentence(const Assessment& assessment) {
+  const Rows rows = candidates(
+      assessment, [](const Row& row) { return row.bounds.limit == Constraint::propagation; });
+  if (rows.empty()) {
+    return {};
+  }
+  const auto passed = [](const Row* row) {
+    return 100 * row->bounds.propagation_tps / *row->bounds.effective_tps;
+  };
+  return fmt::format("Of what C1 and C2 allow, the uplink passes on {}.",
+                     span_of(rows, passed, percent));
+}
+
 }  // namespace
 
 std::string capacity_verdict(const Assessment& assessment) {
-  std::vector<std::string> sentences{limits_sentence(assessment)};
-  if (const Rows rows = with_retention(assessment); !rows.empty()) {
-    sentences.push_back(
-        fmt::format("A block holds {} transactions with {}; the share kept is {}.",
-                    whole(static_cast<double>(assessment.baseline_bounds.tx_per_block)),
-                    assessment.baseline.name, span_of(rows, retention, percent)));
-  }
+  std::vector<std::string> sentences{fit_sentence(assessment), limits_sentence(assessment),
+                                     retention_sentence(assessment), uplink_sentence(assessment)};
+  std::erase(sentences, "");
   if (const Rows rows = with_headroom(assessment); !rows.empty()) {
     const bool some_left_out =
         rows.size() <
@@ -127,7 +213,7 @@ std::vector<document::Highlight> highlights(const Assessment& assessment) {
   if (!sound.empty()) {
     const Row* best = std::ranges::max(sound, {}, retention);
     all.push_back({percent(retention(best)), "most capacity kept, by " + best->label});
-    all.push_back({format_bytes(*best->bounds.restore_block_bytes),
+    all.push_back({restoring_block(best->bounds, assessment.ledger),
                    fmt::format("the block in which {} restores today's capacity", best->label)});
   }
   if (const Rows rows = with_headroom(assessment); !rows.empty()) {

@@ -59,20 +59,80 @@ std::string implementations_note(std::span<const Costs> all) {
   return parts.empty() ? "" : fmt::format("Implementations: {}.", join(parts, "; "));
 }
 
+std::string budget_amount(const std::string& budget, double amount) {
+  if (budget == "bytes") {
+    return format_bytes(amount);
+  }
+  const std::string unit = budget == "count" ? "transactions" : budget;
+  if (amount < 1e6) {
+    return fmt::format("{} {}", whole(amount), unit);
+  }
+  return amount < 1e9 ? fmt::format("{:.4g} M {}", amount / 1e6, unit)
+                      : fmt::format("{} M {}", whole(amount / 1e6), unit);
+}
+
+std::string restoring_block(const Capacity& bounds, const Ledger& ledger) {
+  return bounds.restore_limit
+             ? budget_amount(bounds.budgets[ledger.unit_index()].name, *bounds.restore_limit)
+             : "";
+}
+
+std::vector<std::string> lever_phrases(const Ledger& ledger) {
+  const Levers& levers = ledger.levers;
+  std::vector<std::string> phrases;
+  const auto add = [&](bool pulled, const std::string& phrase) {
+    if (pulled) {
+      phrases.push_back(phrase);
+    }
+  };
+  const auto share = [&](double value, double usual, const char* what) {
+    add(value != usual, fmt::format("{:g}% of {}", 100 * value, what));
+  };
+  add(levers.length != SignatureLength::maximum, to_string(levers.length) + " signature lengths");
+  add(levers.verify != VerifyMode::plain, to_string(levers.verify) + " verification");
+  share(levers.key_reuse, 1, "keys stored already");
+  share(levers.compression.signature, 0, "signature bytes saved by compression");
+  share(levers.compression.key, 0, "key bytes saved by compression");
+  share(levers.compression.fixed, 0, "fixed bytes saved by compression");
+  add(levers.witness_discount.has_value(),
+      fmt::format("a witness discount of {:g}", levers.witness_discount.value_or(1)));
+  share(levers.aggregation_rate, 0, "signature bytes saved by aggregation");
+  if (const auto& proof = levers.proof) {
+    phrases.push_back(fmt::format(
+        "a proof ({}) of {} for {}", proof->name, format_bytes(static_cast<double>(proof->bytes)),
+        proof->signatures ? format_count(*proof->signatures) + " signatures" : "a block"));
+  }
+  share(levers.migrated, 1, "traffic migrated");
+  return phrases;
+}
+
 std::string block_rule(const Ledger& ledger) {
-  return fmt::format("{} blocks every {}", format_bytes(static_cast<double>(ledger.block_bytes)),
-                     format_seconds(ledger.interval_s));
+  const Budget own = ledger.budgets()[ledger.unit_index()];
+  const std::string size =
+      own.limit ? budget_amount(own.name, static_cast<double>(*own.limit))
+                : budget_amount(ledger.size_unit, static_cast<double>(ledger.block_bytes));
+  if (ledger.cut_when_full) {
+    return size + " blocks, cut when full";
+  }
+  return fmt::format("{} blocks every {}", size, format_seconds(ledger.interval_s));
 }
 
 std::string ledger_note(const Ledger& ledger) {
+  const std::vector<std::string> levers = lever_phrases(ledger);
+  const std::int64_t votes = ledger.overhead.votes;
   return fmt::format(
-      "Ledger '{}': {}; {} fixed bytes and {} a transaction; keys {}; {} verifying{}; an uplink of "
-      "{} for {:g}% of the interval.",
-      ledger.name, block_rule(ledger), whole(static_cast<double>(ledger.fixed_bytes)),
+      "Ledger '{}': {}{}; {} fixed bytes and {} a transaction; keys {}; {} verifying{}; an uplink "
+      "of {} for {:g}% of the interval.{}",
+      ledger.name, block_rule(ledger),
+      votes > 0 ? fmt::format(", each with {} of validators",
+                              counted(static_cast<std::size_t>(votes), "signature"))
+                : "",
+      format_count(ledger.fixed_bytes + ledger.witness_bytes),
       counted(static_cast<std::size_t>(ledger.signatures), "signature"), to_string(ledger.key),
       counted(static_cast<std::size_t>(ledger.cores), "core"),
       ledger.cores > 1 ? ", assumed to scale linearly" : "",
-      format_bits_per_second(ledger.uplink_bits_per_s), 100 * ledger.propagation_share);
+      format_bits_per_second(ledger.uplink_bits_per_s), 100 * ledger.propagation_share,
+      levers.empty() ? "" : fmt::format(" For the new scheme alone: {}.", in_words(levers)));
 }
 
 std::string resource(Constraint constraint) {

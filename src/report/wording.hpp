@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "pqledger/capacity.hpp"
 
@@ -16,6 +17,15 @@ namespace pqledger::report {
 
 /// "Implementations: builtin 0.1.0 for ML-DSA and FN-DSA; ...". Empty if none has timings.
 [[nodiscard]] std::string implementations_note(std::span<const Costs> all);
+
+/// "1 MB", "60 M gas".
+[[nodiscard]] std::string budget_amount(const std::string& budget, double amount);
+
+/// The block that restores the baseline's capacity, in the ledger's own unit; empty if unknown.
+[[nodiscard]] std::string restoring_block(const Capacity& bounds, const Ledger& ledger);
+
+/// A phrase for each lever that is pulled.
+[[nodiscard]] std::vector<std::string> lever_phrases(const Ledger& ledger);
 
 /// "1 MB blocks every 10 s".
 [[nodiscard]] std::string block_rule(const Ledger& ledger);

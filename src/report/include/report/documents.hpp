@@ -23,6 +23,8 @@ struct Listing {
 
 [[nodiscard]] document::Document schemes_document(std::span<const Listing> listings);
 
+[[nodiscard]] document::Document ledgers_document(std::span<const Ledger> ledgers);
+
 [[nodiscard]] document::Document check_document(const providers::CheckResult& result);
 
 /// The analysis must hold a series.

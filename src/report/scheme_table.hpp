@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "report/assessment.hpp"
+#include "table_builder.hpp"
+
+/// Tables with a row for each scheme of an assessment.
+namespace pqledger::report {
+
+/// A table that starts with who each row is.
+inline TableBuilder<Row> scheme_table(const Assessment& assessment, std::string key,
+                                      std::string title, std::string basis) {
+  TableBuilder<Row> table(assessment.rows, std::move(key), std::move(title), std::move(basis));
+  table.text("Scheme", &Row::label)
+      .field("scheme", [](const Row& row) { return row.costs.scheme.name; })
+      .field("provider", [](const Row& row) { return row.costs.provider; })
+      .field("provider_version", [](const Row& row) { return row.costs.provider_version; })
+      .field("status", [](const Row& row) { return row.costs.scheme.status; });
+  return table;
+}
+
+template <typename T>
+auto bound(T Capacity::* member) {
+  return [member](const Row& row) { return row.bounds.*member; };
+}
+
+template <typename T>
+auto amount_of(T Capacity::* member) {
+  return [member](const Row& row) { return amount(row.bounds.*member); };
+}
+
+}  // namespace pqledger::report
