@@ -239,14 +239,17 @@ Load load_of(const Capacity& bounds, const Packing& packing,
   load.bytes_per_s = load.block_bytes * blocks;
   load.history_bytes_per_year = load.bytes_per_s * kYearSeconds;
   load.download_year_s = 8 * load.history_bytes_per_year / ledger.uplink_bits_per_s;
-  if (baseline.tx_per_block > 0) {
-    load.same_traffic_history_bytes_per_year = packing.block_bytes(sustained_count(baseline)) *
-                                               blocks_per_s(baseline, ledger) * kYearSeconds;
-  }
-  if (ledger.state) {
-    load.state_bytes_per_year =
-        count * blocks * kYearSeconds *
-        state_bytes_per_tx(packing.mean().credential, *ledger.state, ledger);
+  const auto state_bytes = [&](double transactions) -> std::optional<double> {
+    if (!ledger.state) {
+      return std::nullopt;
+    }
+    return transactions * state_bytes_per_tx(packing.mean().credential, *ledger.state, ledger);
+  };
+  load.state_bytes_per_year = state_bytes(count * blocks * kYearSeconds);
+  if (const double today = sustained_count(baseline); today > 0) {
+    const double year = blocks_per_s(baseline, ledger) * kYearSeconds;
+    load.same_traffic_history_bytes_per_year = packing.block_bytes(today) * year;
+    load.same_traffic_state_bytes_per_year = state_bytes(today * year);
   }
   if (checking) {
     load.cores = blocks * (count * checking->transaction_us.value + checking->votes_us) / 1e6;

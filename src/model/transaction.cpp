@@ -250,6 +250,13 @@ Blockers blockers(const Scheme& scheme, const Ledger& ledger) {
   } else if (verifier != nullptr && verifier->status != "active") {
     result.verifier.push_back(fmt::format("{} is {}", verifier->rule, verifier->status));
   }
+  if (verifier != nullptr && verifier->key != KeyMode::recovered && !scheme.always_recovers_key &&
+      credential(scheme, ledger).key == KeyMode::recovered) {
+    result.verifier.emplace_back("no rule recovers its key");
+  }
+  if (!ledger.verifiers.empty() && is_aggregated(scheme, ledger.levers)) {
+    result.verifier.emplace_back("no rule verifies an aggregate");
+  }
   return result;
 }
 

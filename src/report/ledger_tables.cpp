@@ -175,14 +175,15 @@ document::Table load_table(const Assessment& assessment) {
       .add({"cores", "Cores busy", significant(2)}, load_of(&Load::cores))
       .quantity("Sync a year", in_units(&Load::sync_year_s, format_seconds))
       .quantity("History a year", in_units(&Load::history_bytes_per_year, format_bytes))
-      .quantity("At today's traffic",
+      .quantity("History, today's traffic",
                 in_units(&Load::same_traffic_history_bytes_per_year, format_bytes))
-      .quantity("State a year", in_units(&Load::state_bytes_per_year, format_bytes))
-      .note(fmt::format("Fee: over that of {}, at the same price for each unit of {}. {} Bandwidth "
-                        "is one copy of each block. Sync is the longer of download and signature "
-                        "checks; it leaves out execution. History can be pruned; at today's "
-                        "traffic, blocks have grown to carry as many transactions as now.",
-                        assessment.baseline.name, ledger.budgets()[ledger.fee_index()].name,
+      .quantity("State, today's traffic",
+                in_units(&Load::same_traffic_state_bytes_per_year, format_bytes))
+      .note(fmt::format("Fee: over that of {}, at an unchanged price in {}. {} Bandwidth is one copy of each "
+          "block. Sync is the longer of download and signature checks; it leaves out execution. "
+          "History can be pruned. The last two columns are growth a year if blocks grew to carry "
+          "as many of these transactions as now.",
+          assessment.baseline.name, ledger.budgets()[ledger.fee_index()].name,
                         full_means(ledger)))
       .note(ledger.state ? fmt::format("State is permanent: {} of transactions add {} bytes, and a "
                                        "key if keys are stored.",
@@ -205,7 +206,9 @@ void add_load_fields(TableBuilder<Row>& table) {
       .field("history_bytes_per_year", load_of(&Load::history_bytes_per_year))
       .field("same_traffic_history_bytes_per_year",
              load_of(&Load::same_traffic_history_bytes_per_year))
-      .field("state_bytes_per_year", load_of(&Load::state_bytes_per_year));
+      .field("state_bytes_per_year", load_of(&Load::state_bytes_per_year))
+      .field("same_traffic_state_bytes_per_year",
+             load_of(&Load::same_traffic_state_bytes_per_year));
 }
 
 document::Table ledger_record(const Assessment& assessment) {

@@ -104,7 +104,8 @@ std::string fit_sentence(const Assessment& assessment) {
     causes.push_back(
         named(unverified, "lacks only an active verifier", "lack only an active verifier"));
   }
-  const std::string rules = fmt::format("today's rules of '{}'", ledger.name);
+  const std::string rules = fmt::format(
+      "{} rules of '{}'", ledger.name.ends_with(", changed") ? "the" : "today's", ledger.name);
   if (fitting.empty()) {
     const Row* only = oversized.empty() ? unverified.front() : oversized.front();
     return fmt::format(
@@ -178,7 +179,8 @@ std::string uplink_sentence(const Assessment& assessment) {
   const auto passed = [](const Row* row) {
     return 100 * row->bounds.propagation_tps / *row->bounds.effective_tps;
   };
-  return fmt::format("Of what C1 and C2 allow, the uplink passes on {}.",
+  return fmt::format("Of what {}, the uplink passes on {}.",
+                     assessment.ledger.cut_when_full ? "C2 allows" : "C1 and C2 allow",
                      span_of(rows, passed, percent));
 }
 

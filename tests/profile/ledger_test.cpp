@@ -1,6 +1,7 @@
 #include "pqledger/ledger.hpp"
 
 #include "profile/ledger_tree.hpp"
+#include "profile/shelf.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
 
@@ -53,6 +54,59 @@ TEST(Ledger, MistakesAreRefusedWithTheirLine) {
   EXPECT_REFUSED(load_with("stored", "store"), "did you mean stored?");
   EXPECT_REFUSED(load_with("fixed_bytes = 45", ""), "fixed_bytes: is missing");
   EXPECT_REFUSED(load_ledger("nowhere"), "unknown ledger");
+}
+
+TEST(Ledger, EveryProfileIsDatedSourcedAndSurvivesARunFile) {
+  for (const profile::BuiltIn& file : profile::ledger_shelf().files) {
+    const Ledger ledger = load_ledger(std::string(file.name));
+    EXPECT_EQ(ledger.name, file.name);
+    EXPECT_FALSE(ledger.source.empty() || ledger.as_of.empty() || ledger.summary.empty());
+    const std::string stored = to_json(profile::to_tree(ledger));
+    EXPECT_EQ(to_json(profile::to_tree(profile::read_ledger(parse_json(stored, "f", 1), "f"))),
+              stored);
+  }
+}
+
+TEST(Ledger, LeversSurviveARunFile) {
+  Ledger ledger = load_ledger("bitcoin");
+  ledger.levers = {SignatureLength::mean, VerifyMode::batch, 0.5, {0.1, 0.2, 0.3}, 8, 0.4, {}, 0.6};
+  ledger.levers.proof = Proof{"p", "s", {"ML-DSA-44"}, 1000, 10, 2.5};
+  const std::string stored = to_json(profile::to_tree(ledger));
+  EXPECT_TRUE(profile::read_ledger(parse_json(stored, "f", 1), "f").levers == ledger.levers);
+}
+
+TEST(Ledger, AFileExtendsAProfile) {
+  testing::Scratch scratch;
+  const auto load_with = [&](const std::string& text) {
+    return load_ledger(scratch.write("own.toml", "extends = \"Ethereum\"\n" + text));
+  };
+  const Ledger ledger = load_with("budgets.gas.limit = \"100M\"\ncaps.transaction = false");
+  EXPECT_EQ(std::tie(ledger.name, ledger.as_of), std::tuple("own.toml", ""));
+  EXPECT_EQ(ledger.other_budgets.at(0).limit, 100'000'000);
+  EXPECT_EQ(ledger.other_budgets.at(0).prices.floor_byte, 40);
+  EXPECT_TRUE(ledger.caps.empty());
+
+  EXPECT_REFUSED(load_with("unit = \"gaz\""),
+                 ":2: unit: there is no budget 'gaz'; use bytes or gas");
+  EXPECT_REFUSED(load_with("budgets.gas.limit = 5"), ":2: budgets: a budget's target must be");
+  EXPECT_REFUSED(load_with("budgets.gas.prices.key_byte = -1"), ":2: key_byte: must be from 0");
+  EXPECT_REFUSED(load_with("verifiers.mine.schemes = [\"ML-DSA-44\"]"), "has a verifier already");
+  EXPECT_REFUSED(load_with("levers.migrated = 2"), ":2: migrated: '2' is more than the whole");
+  EXPECT_REFUSED(load_ledger(scratch.write("own.toml", "extends = \"etherium\"")),
+                 ":1: extends: unknown ledger 'etherium'; did you mean ethereum?");
+}
+
+TEST(Ledger, FramingChangesAtTheEncodingsOwnEdges) {
+  const auto around = [](Framing framing, std::int64_t last) {
+    return std::pair<int, int>(framing_bytes(framing, last), framing_bytes(framing, last + 1));
+  };
+  EXPECT_EQ(around(Framing::compact_size, 252), std::pair(1, 3));
+  EXPECT_EQ(around(Framing::compact_size, 65'535), std::pair(3, 5));
+  EXPECT_EQ(around(Framing::rlp, 55), std::pair(1, 2));
+  EXPECT_EQ(around(Framing::rlp, 255), std::pair(2, 3));
+  EXPECT_EQ(around(Framing::protobuf, 127), std::pair(2, 3));
+  EXPECT_EQ(around(Framing::protobuf, 16'383), std::pair(3, 4));
+  EXPECT_EQ(around(Framing::script, 75), std::pair(3, 4));
 }
 
 }  // namespace

@@ -37,10 +37,11 @@ struct Load {
   double bytes_per_s = 0;
   std::optional<double> cores;  ///< That verification keeps busy.
   double history_bytes_per_year = 0;
-  /// If blocks grew to carry the transactions that the baseline's do.
-  std::optional<double> same_traffic_history_bytes_per_year;
   /// Accounts and stored keys. Empty if the ledger does not say how many are new.
   std::optional<double> state_bytes_per_year;
+  /// Both again, if blocks grew to carry the transactions that the baseline's do.
+  std::optional<double> same_traffic_history_bytes_per_year;
+  std::optional<double> same_traffic_state_bytes_per_year;
   double download_year_s = 0;  ///< At the rate of the uplink.
   std::optional<double> verify_year_s;
   std::optional<double> sync_year_s;  ///< The longer of the two, since they overlap.
@@ -63,7 +64,7 @@ struct Capacity {
   std::vector<std::string> blockers;
   bool fits_size = true;  ///< Whether it is within every size limit, and lacks at most a verifier.
 
-  double capacity_tps = 0;  ///< Equation 3. Infinite on a ledger that cuts full blocks at once.
+  double capacity_tps = 0;  ///< Equation 3; infinite on a ledger that cuts full blocks at once.
   std::optional<Operation> verified_by;  ///< The timing behind C2.
   std::optional<double> verify_tps;      ///< Equation 4, taking cores to scale linearly.
   std::optional<double> proving_tps;     ///< Of one prover, if a proof is timed. It caps C2.

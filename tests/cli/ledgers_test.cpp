@@ -1,0 +1,61 @@
+#include "cli/program.hpp"
+
+namespace pqledger::testing {
+namespace {
+
+using Ledgers = Program;
+using ::testing::HasSubstr;
+
+constexpr const char* kOneScheme = "capacity --timings paper --schemes ML-DSA-44 ";
+
+TEST_F(Ledgers, EachPrintsAsAFileThatGivesTheSameAnswer) {
+  const std::vector<Fields> listed = json("ledgers").objects("rows");
+  ASSERT_GE(listed.size(), 9U);
+  for (const Fields& ledger : listed) {
+    const std::string name = ledger.text("name");
+    const Outcome outcome =
+        shell("pqledger ledgers " + name + " > own.toml && cmp <(pqledger " + kOneScheme +
+              "--ledger own.toml) <(pqledger " + kOneScheme + "--ledger " + name + " | tee shown)");
+    EXPECT_EQ(outcome.status, 0) << name << outcome.out << outcome.err;
+    EXPECT_THAT(scratch.read("shown"), HasSubstr("'" + name + "'"));
+  }
+}
+
+TEST_F(Ledgers, FitComesFirstAndTheLimitHasItsName) {
+  const Fields row = row_of(json(kOneScheme + std::string("--ledger ethereum")), "ML-DSA-44");
+  EXPECT_EQ(row.number("tx_cost"), 170'280);
+  EXPECT_EQ(row.text("limit"), "gas");
+  EXPECT_EQ(row.number("tx_per_block_at_target"), 176);
+  EXPECT_FALSE(row.flag("fits"));
+  EXPECT_TRUE(row.flag("fits_size"));
+  const Outcome shown = run(kOneScheme + std::string("--ledger ethereum"));
+  EXPECT_THAT(shown.out, ::testing::StartsWith("What stands in the way today"));
+  EXPECT_THAT(shown.out, HasSubstr("ML-DSA-44 does not fit today's rules"));
+}
+
+TEST_F(Ledgers, OptionsChangeRulesAndPullLevers) {
+  const auto per_block = [&](const std::string& options) {
+    return row_of(json(kOneScheme + options), "ML-DSA-44").number("tx_per_block");
+  };
+  EXPECT_EQ(per_block("--ledger ethereum --budget gas=120M"), 704);
+  EXPECT_EQ(per_block("--ledger bitcoin --block-size 8MB"), 1966);
+  EXPECT_EQ(per_block("--validators 100"), (1'000'000 - 242'000) / 3850);
+  EXPECT_EQ(per_block("--key stored --key-reuse 50%"), 1'000'000 / (2538 + 656));
+  EXPECT_EQ(per_block("--compress key=50%,fixed=100%"), 1'000'000 / (2420 + 656));
+  EXPECT_EQ(per_block("--proof-size 285kB"), 500);
+  EXPECT_EQ(per_block("--migrated 50%"), 2'000'000 / (3850 + 223));
+}
+
+TEST_F(Ledgers, MistakesAreRefused) {
+  const std::string capacity = kOneScheme;
+  expect_refusal(capacity + "--ledger bitcon", "did you mean bitcoin?");
+  expect_refusal(capacity + "--budget gas=1M", "unknown budget 'gas'");
+  expect_refusal(capacity + "--key-reuse 50%", "add --key stored");
+  expect_refusal(capacity + "--proving-rate 5", "no effect without a proof");
+  expect_refusal(capacity + "--witness-discount 0.5", "must be from 1");
+  scratch.write("own.toml", "extends = 'qrl'\nverifiers.new.schemes = ['ML-DSA-45']\n");
+  expect_refusal("ledgers own.toml", "own.toml: schemes: ");
+}
+
+}  // namespace
+}  // namespace pqledger::testing
