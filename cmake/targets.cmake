@@ -5,6 +5,11 @@ set(PQLEDGER_WARNINGS
   # Designated initializers leave out the fields that keep their defaults.
   -Wno-missing-field-initializers)
 
+# Clang reports libstdc++ 12's own use of a deprecated function in its stable algorithms.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+
 # Fused multiply-add would make Falcon's signatures and the model's figures depend on the CPU.
 add_compile_options(-ffp-contract=off)
 

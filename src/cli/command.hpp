@@ -14,7 +14,7 @@ namespace pqledger::cli {
 
 struct Option {
   std::string name;   ///< "--seconds".
-  std::string value;  ///< What help calls its value: "TIME".
+  std::string value;  ///< What help calls its value: "TIME". Empty for a switch.
   std::string help;
   bool repeatable = false;
 };

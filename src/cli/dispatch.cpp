@@ -54,6 +54,10 @@ int run(const Command& command, std::vector<std::string> words) {
   Arguments::Values values;
   std::vector<std::string> files;
   for (const Option& option : command.options) {
+    if (option.value.empty()) {  // A switch.
+      app.add_flag_callback(option.name, [&] { values[option.name] = {"true"}; }, option.help);
+      continue;
+    }
     const auto keep = [&](const std::string& value) { values[option.name].push_back(value); };
     app.add_option_function<std::string>(option.name, keep, option.help)
         ->type_name(option.value)

@@ -1,5 +1,6 @@
 #include "study_folder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -10,7 +11,9 @@
 #include "document/render.hpp"
 #include "measure/run_file.hpp"
 #include "options.hpp"
+#include "pqledger/catalogue.hpp"
 #include "profile/ledger_tree.hpp"
+#include "replaying.hpp"
 #include "report/documents.hpp"
 #include "timings.hpp"
 
@@ -34,10 +37,36 @@ void write_parts(const std::string& folder, const document::Section& section) {
   }
 }
 
-void publish(const std::string& command, const Arguments& arguments, const std::string& folder,
-             const report::Assessment& assessment, const Timings& timings) {
+/// Blocks of a known chain are priced on the study's ledger if that is a ledger of its kind.
+ReplayRun replay_blocks(const Arguments& arguments, const report::Assessment& assessment) {
+  return replay_files(arguments, arguments.all("--blocks"), [&](const std::string& profile) {
+    const Ledger own = load_ledger(profile);
+    const bool of_its_kind = std::ranges::equal(own.budgets(), assessment.ledger.budgets(), {},
+                                                &Budget::name, &Budget::name);
+    if (profile == "reference" || (of_its_kind && own.baseline == assessment.baseline.name)) {
+      return assessment;
+    }
+    print_warning(
+        fmt::format("the blocks are priced on '{}', and not on the report's ledger", profile));
+    const std::vector<Costs> costs = assessment.costs();
+    const auto timed =
+        std::ranges::find(costs, own.baseline, [](const Costs& one) { return one.scheme.name; });
+    return report::assess(
+        costs, timed == costs.end() ? Costs{.scheme = find_scheme(own.baseline)} : *timed, own,
+        assessment.origin);
+  });
+}
+
+int publish(const std::string& command, const Arguments& arguments, const std::string& folder,
+            const report::Assessment& assessment, const Timings& timings) {
   const measure::Analysis* analysis = timings.analysis ? &*timings.analysis : nullptr;
-  const document::Document page = report::study_report(assessment, analysis);
+  const ReplayRun replay =
+      arguments.has("--blocks") ? replay_blocks(arguments, assessment) : ReplayRun{};
+  std::vector<document::Section> further;
+  if (!replay.replayed.chains.empty()) {
+    further.push_back(report::replay_section(replay.replayed));
+  }
+  const document::Document page = report::study_report(assessment, analysis, std::move(further));
   for (const document::Section& section : page.sections) {
     write_parts(folder, section);
   }
@@ -45,6 +74,7 @@ void publish(const std::string& command, const Arguments& arguments, const std::
   print_result(command, report::study_summary(assessment, analysis), read_format(arguments));
   print_note(fmt::format("The report is {}, beside its figures and tables.",
                          inside(folder, "report.html")));
+  return replay.failed ? 2 : 0;
 }
 
 Ledger ledger_of(const measure::Header& header) {
@@ -65,6 +95,23 @@ Options folder_option() {
            "pqledger-study)"}};
 }
 
+Options real_block_options() {
+  return Options{{"--blocks", "PATH",
+                  "Real blocks to reprice in the report, as `replay` reads them", true}} +
+         block_options();
+}
+
+void check_real_blocks(const Arguments& arguments) {
+  if (!arguments.has("--blocks")) {
+    arguments.refuse(block_options(), "no --blocks are given");
+  }
+  for (const std::string& path : arguments.all("--blocks")) {
+    if (path != "-" && !path_exists(path)) {
+      throw InputError(fmt::format("--blocks: there is no {}; check the path", path));
+    }
+  }
+}
+
 std::string read_folder(const Arguments& arguments) {
   std::string fresh = "pqledger-study";
   for (int number = 2; path_exists(fresh); ++number) {
@@ -82,16 +129,16 @@ void prepare_study_folder(const std::string& folder) {
   prepare_folder(inside(folder, "tables"));
 }
 
-void publish_measured(const std::string& command, const Arguments& arguments,
-                      const std::string& folder, const measure::Recording& recording,
-                      const Ledger& ledger) {
+int publish_measured(const std::string& command, const Arguments& arguments,
+                     const std::string& folder, const measure::Recording& recording,
+                     const Ledger& ledger) {
   // All that was measured is reported, the baseline too, just as `report` would from the file.
   const Timings timings = timings_of(arguments, recording, "");
-  publish(command, arguments, folder,
-          assess_timings({{}, {}}, timings, ledger, recording.header.baseline), timings);
+  return publish(command, arguments, folder,
+                 assess_timings({{}, {}}, timings, ledger, recording.header.baseline), timings);
 }
 
-void publish_stored(const std::string& command, const Arguments& arguments, const Stored& stored) {
+int publish_stored(const std::string& command, const Arguments& arguments, const Stored& stored) {
   refuse_analysis_options(arguments, stored);
   const auto& recording = stored.recording;
   const Ledger ledger =
@@ -114,7 +161,7 @@ void publish_stored(const std::string& command, const Arguments& arguments, cons
   if (recording && !has_run_file) {
     measure::write_run(run_file_in(folder), *recording);
   }
-  publish(command, arguments, folder, assessment, timings);
+  return publish(command, arguments, folder, assessment, timings);
 }
 
 }  // namespace pqledger::cli

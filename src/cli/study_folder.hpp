@@ -12,6 +12,11 @@ namespace pqledger::cli {
 
 [[nodiscard]] Options folder_option();
 
+[[nodiscard]] Options real_block_options();
+
+/// Throws InputError for what can be seen to be wrong with them before the long work.
+void check_real_blocks(const Arguments& arguments);
+
 /// `--out`, or else the first of pqledger-study, pqledger-study-2, ... that does not exist.
 [[nodiscard]] std::string read_folder(const Arguments& arguments);
 
@@ -21,13 +26,14 @@ namespace pqledger::cli {
 void prepare_study_folder(const std::string& folder);
 
 /// Writes the page, the figures and the tables from a recording that the folder holds already, and
-/// prints the summary.
-void publish_measured(const std::string& command, const Arguments& arguments,
-                      const std::string& folder, const measure::Recording& recording,
-                      const Ledger& ledger);
+/// prints the summary. Returns the exit status, which fails if a file of blocks did.
+[[nodiscard]] int publish_measured(const std::string& command, const Arguments& arguments,
+                                   const std::string& folder, const measure::Recording& recording,
+                                   const Ledger& ledger);
 
 /// The same from a stored source. A recording is copied into the folder, and is by default set on
 /// the ledger that it was made for.
-void publish_stored(const std::string& command, const Arguments& arguments, const Stored& stored);
+[[nodiscard]] int publish_stored(const std::string& command, const Arguments& arguments,
+                                 const Stored& stored);
 
 }  // namespace pqledger::cli

@@ -179,12 +179,12 @@ document::Table load_table(const Assessment& assessment) {
                 in_units(&Load::same_traffic_history_bytes_per_year, format_bytes))
       .quantity("State, today's traffic",
                 in_units(&Load::same_traffic_state_bytes_per_year, format_bytes))
-      .note(fmt::format("Fee: over that of {}, at an unchanged price in {}. {} Bandwidth is one copy of each "
+      .note(fmt::format(
+          "Fee: over that of {}, at an unchanged price in {}. {} Bandwidth is one copy of each "
           "block. Sync is the longer of download and signature checks; it leaves out execution. "
           "History can be pruned. The last two columns are growth a year if blocks grew to carry "
           "as many of these transactions as now.",
-          assessment.baseline.name, ledger.budgets()[ledger.fee_index()].name,
-                        full_means(ledger)))
+          assessment.baseline.name, ledger.budgets()[ledger.fee_index()].name, full_means(ledger)))
       .note(ledger.state ? fmt::format("State is permanent: {} of transactions add {} bytes, and a "
                                        "key if keys are stored.",
                                        percent(100 * ledger.state->new_accounts),

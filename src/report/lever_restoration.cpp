@@ -181,12 +181,11 @@ std::string restore_verdict(const Restored& restored, const Ledger& ledger) {
       }
     }
   }
-  return changes.empty() ? fmt::format(
-                               "No block limit, core count or uplink gives {} today's {} "
-                               "tx/s.",
-                               restored.row->label, today)
-                         : fmt::format("To restore today's {} tx/s, {} needs {}.", today,
-                                       restored.row->label, in_words(changes));
+  return changes.empty()
+             ? fmt::format("No block limit, core count or uplink gives {} today's {} tx/s.",
+                           restored.row->label, today)
+             : fmt::format("To restore today's {} tx/s, {} needs {}.", today, restored.row->label,
+                           in_words(changes));
 }
 
 }  // namespace

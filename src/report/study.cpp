@@ -11,6 +11,8 @@
 #include "ledger_tables.hpp"
 #include "report/documents.hpp"
 #include "report/findings.hpp"
+#include "report/levers.hpp"
+#include "report/migration.hpp"
 #include "table_builder.hpp"
 #include "timing_tables.hpp"
 #include "verdict.hpp"
@@ -133,12 +135,58 @@ Section measurement_section(const Assessment& assessment, const measure::Analysi
   return section;
 }
 
+/// What the ledger's own figures say.
+std::vector<Section> ledger_sections(const Assessment& assessment) {
+  std::vector<Section> sections;
+  if (auto blockers = blocker_blocks(assessment); !blockers.empty()) {
+    sections.push_back({"Would it fit?", std::move(blockers)});
+  }
+  Section binds{
+      "What binds",
+      {Paragraph{"Three things cap a ledger's throughput: the transactions that a block holds "
+                 "(C1), the signatures that a validator checks (C2), and the bytes that its uplink "
+                 "passes on in time (C3). The lowest is the limit."},
+       numbered(9, ceilings_figure(assessment)), numbered(5, "bounds", bounds_table(assessment))}};
+  std::ranges::move(budget_blocks(assessment), std::back_inserter(binds.blocks));
+  binds.blocks.insert(binds.blocks.end(),
+                      {margins_table(assessment), numbered(6, block_size_figure(assessment)),
+                       ledger_record(assessment)});
+  sections.push_back(std::move(binds));
+  if (!keeping_most(assessment).empty()) {
+    for (Part part : {lever_ranking(assessment), restoration(assessment)}) {
+      part.section.blocks.insert(part.section.blocks.begin(), Paragraph{part.verdict});
+      sections.push_back(std::move(part.section));
+    }
+  }
+  sections.push_back({"Fees and storage", {load_table(assessment)}});
+  return sections;
+}
+
+/// What is true of the schemes on any ledger.
+std::vector<Section> scheme_sections(const Assessment& assessment) {
+  std::vector<Section> sections{
+      findings_section(assessment),
+      {"Choosing within a security level",
+       {numbered(7, pareto_figure(assessment)), numbered(8, profile_figure(assessment))}},
+      {"Sizes",
+       {numbered(3, "parameters", parameters_table(assessment)),
+        numbered(3, sizes_figure(assessment)), numbered(4, composition_figure(assessment)),
+        numbered(6, "by_scheme", sensitivity_table(assessment)),
+        numbered(6, "sensitivity", sensitivity_records(assessment))}},
+      {"Verification speed",
+       {numbered(5, verification_figure(assessment)),
+        numbered(4, "verification", verification_table(assessment))}}};
+  std::ranges::move(baseline_choice(assessment), std::back_inserter(sections.back().blocks));
+  return sections;
+}
+
 Section limits_section() {
   return {
       "What this report does not say",
-      {Paragraph{"These are first-order bounds, not measurements of a running ledger. They leave "
-                 "out aggregation, compression, batch verification, the signatures of consensus, "
-                 "mempools and fees."},
+      {Paragraph{
+           "These are first-order bounds, not measurements of a running ledger. They price one "
+           "typical transaction, count only the consensus signatures that the ledger's profile "
+           "lists, and leave out execution, mempools and how demand answers to fees."},
        Paragraph{"Sizes, and so C1 and C3, are the same everywhere. Times, and so C2 and every "
                  "ratio, belong to the machine and the implementations named here; another library "
                  "can turn a faster scheme into a slower one. FN-DSA is round-3 Falcon, and its "
@@ -151,7 +199,8 @@ Section limits_section() {
 }  // namespace
 
 Document study_summary(const Assessment& assessment, const measure::Analysis* analysis) {
-  Section tables{.blocks = {bounds_table(assessment)}};
+  Section tables{.blocks = blocker_blocks(assessment)};
+  tables.blocks.emplace_back(bounds_table(assessment));
   std::vector<Table> records{verification_table(assessment), sensitivity_records(assessment),
                              ledger_record(assessment)};
   if (analysis != nullptr) {
@@ -172,7 +221,8 @@ Document study_summary(const Assessment& assessment, const measure::Analysis* an
           .sections = {tables, {kFindingsTitle, finding_blocks(assessment, findings(assessment))}}};
 }
 
-Document study_report(const Assessment& assessment, const measure::Analysis* analysis) {
+Document study_report(const Assessment& assessment, const measure::Analysis* analysis,
+                      std::vector<Section> further) {
   Document report{
       .title = "What runs out first with post-quantum signatures",
       .subtitle = fmt::format("Ledger '{}' · {} · timings {}{}", assessment.ledger.name,
@@ -181,30 +231,17 @@ Document study_report(const Assessment& assessment, const measure::Analysis* ana
       .verdict = capacity_verdict(assessment),
       .highlights = highlights(assessment),
       .warnings = assessment.warnings,
-      .sections = {
-          findings_section(assessment),
-          {"What binds",
-           {Paragraph{"Three things cap a ledger's throughput: the transactions that a block holds "
-                      "(C1), the signatures that a validator checks (C2), and the bytes that its "
-                      "uplink passes on in time (C3). The lowest is the limit."},
-            numbered(9, ceilings_figure(assessment)),
-            numbered(5, "bounds", bounds_table(assessment)), margins_table(assessment),
-            numbered(6, block_size_figure(assessment)), ledger_record(assessment)}},
-          {"Choosing within a security level",
-           {numbered(7, pareto_figure(assessment)), numbered(8, profile_figure(assessment))}},
-          {"Sizes",
-           {numbered(3, "parameters", parameters_table(assessment)),
-            numbered(3, sizes_figure(assessment)), numbered(4, composition_figure(assessment)),
-            numbered(6, "by_scheme", sensitivity_table(assessment)),
-            numbered(6, "sensitivity", sensitivity_records(assessment))}},
-          {"Verification speed",
-           {numbered(5, verification_figure(assessment)),
-            numbered(4, "verification", verification_table(assessment))}}}};
-  std::ranges::move(baseline_choice(assessment), std::back_inserter(report.sections.back().blocks));
-  if (analysis != nullptr) {
-    report.sections.push_back(measurement_section(assessment, *analysis));
+      .sections = ledger_sections(assessment)};
+  std::vector<Section>& sections = report.sections;
+  std::ranges::move(further, std::back_inserter(sections));
+  if (auto migration = migration_section(assessment)) {
+    sections.push_back(std::move(*migration));
   }
-  report.sections.push_back(limits_section());
+  std::ranges::move(scheme_sections(assessment), std::back_inserter(sections));
+  if (analysis != nullptr) {
+    sections.push_back(measurement_section(assessment, *analysis));
+  }
+  sections.push_back(limits_section());
   return report;
 }
 

@@ -46,6 +46,19 @@ TEST_F(Ledgers, OptionsChangeRulesAndPullLevers) {
   EXPECT_EQ(per_block("--migrated 50%"), 2'000'000 / (3850 + 223));
 }
 
+TEST_F(Ledgers, AStudyCarriesItAllIntoTheReport) {
+  scratch.write("txs.csv", "bytes,signatures\n250,1\n400,2\n");
+  const std::string study = "study --timings paper --ledger bitcoin --out s --blocks ";
+  expect_refusal(study + "missing.csv", "there is no missing.csv");
+  ASSERT_EQ(run(study + "txs.csv").status, 0);
+  const std::string page = scratch.read("s/report.html");
+  for (const char* text : {"Would it fit?", "520 bytes", "4,069", "Fees and storage",
+                           "witness discount", "166,000,000"}) {
+    EXPECT_THAT(page, HasSubstr(text));
+  }
+  EXPECT_EQ(shell("ls s/tables/replay* s/tables/levers.csv s/figures/migration*").status, 0);
+}
+
 TEST_F(Ledgers, MistakesAreRefused) {
   const std::string capacity = kOneScheme;
   expect_refusal(capacity + "--ledger bitcon", "did you mean bitcoin?");

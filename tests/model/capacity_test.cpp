@@ -123,7 +123,7 @@ TEST(Capacity, ATransactionLargerThanABlockDoesNotFit) {
   EXPECT_TRUE(in_block(3850).blockers.empty());
   const Capacity row = in_block(3849);
   EXPECT_THAT(row.blockers,
-              ::testing::ElementsAre("a 3849-byte block cannot hold one 3850-byte transaction"));
+              ::testing::ElementsAre("the block limit (3,849 bytes) holds no transaction"));
   EXPECT_EQ(row.effective_tps, 0);
   EXPECT_EQ(row.retention_percent, 0);
   EXPECT_EQ(row.restore_block_bytes, 17 * 3850);

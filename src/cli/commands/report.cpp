@@ -8,9 +8,10 @@ namespace {
 
 int run_report(const Arguments& arguments) {
   (void)read_format(arguments);  // Checked before anything is written.
-  publish_stored("report", arguments,
-                 {.label = "the run file", .recording = measure::read_runs(arguments.files())});
-  return 0;
+  check_real_blocks(arguments);
+  return publish_stored(
+      "report", arguments,
+      {.label = "the run file", .recording = measure::read_runs(arguments.files())});
 }
 
 }  // namespace
@@ -22,7 +23,7 @@ Command report_command() {
           .files = Option{"RUN", "",
                           "Run files from one machine, which are pooled; - is standard input"},
           .options = folder_option() + common_options("all in the files") + figure_option() +
-                     ledger_options(),
+                     ledger_options() + real_block_options(),
           .run = run_report};
 }
 

@@ -10,7 +10,7 @@
 namespace pqledger::cli {
 namespace {
 
-void study_here(const Arguments& arguments) {
+int study_here(const Arguments& arguments) {
   const Ledger ledger = read_ledger(arguments);
   Measurement measurement =
       read_measurement(arguments, {read_baseline(arguments, ledger.baseline), ledger.baseline});
@@ -21,20 +21,19 @@ void study_here(const Arguments& arguments) {
   measurement.run_file = run_file_in(folder);
   measurement.ledger = profile::to_tree(ledger);
   prepare_study_folder(folder);
-  publish_measured("study", arguments, folder, carry_out(measurement), ledger);
+  return publish_measured("study", arguments, folder, carry_out(measurement), ledger);
 }
 
 int run_study(const Arguments& arguments) {
   // Every option is checked before the long work.
   (void)read_format(arguments);
   (void)read_threads(arguments);
+  check_real_blocks(arguments);
   if (wants_timings_here(arguments)) {
-    study_here(arguments);
-    return 0;
+    return study_here(arguments);
   }
   arguments.refuse(measuring_options(), "--timings gives the timings");
-  publish_stored("study", arguments, *arguments.parsed("--timings", open_source));
-  return 0;
+  return publish_stored("study", arguments, *arguments.parsed("--timings", open_source));
 }
 
 }  // namespace
@@ -44,7 +43,8 @@ Command study_command() {
           .summary = "Measure the schemes here, say what binds, and write a report",
           .example = "pqledger study --block-size 4MB --interval 10min --out my-study",
           .options = folder_option() + common_options("paper") + timings_option() +
-                     figure_option() + measuring_options() + ledger_options(),
+                     figure_option() + measuring_options() + ledger_options() +
+                     real_block_options(),
           .run = run_study};
 }
 
