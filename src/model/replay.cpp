@@ -101,9 +101,10 @@ void set_retention(Repriced& result, const std::vector<Charge>& charges) {
   result.cost_after = worst.cost_after;
 }
 
-const Ledger& checked(const Ledger& ledger) {
+std::shared_ptr<const Replay::Tariff> checked_tariff(std::span<const Scheme> schemes,
+                                                     const Scheme& baseline, const Ledger& ledger) {
   validate(ledger);
-  return ledger;
+  return std::make_shared<const Replay::Tariff>(schemes, baseline, ledger);
 }
 
 }  // namespace
@@ -121,7 +122,7 @@ void Replay::Amounts::add(const Amounts& other, double times) {
 }
 
 Replay::Replay(std::span<const Scheme> schemes, const Scheme& baseline, const Ledger& ledger)
-    : tariff_(std::make_shared<const Tariff>(schemes, baseline, checked(ledger))),
+    : tariff_(checked_tariff(schemes, baseline, ledger)),
       excess_(schemes.size(), {0, std::vector<bool>(tariff_->limits().size())}) {}
 
 Replay::Sum& Replay::sum_of(std::string_view kind) {

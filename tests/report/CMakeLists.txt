@@ -1,1 +1,2 @@
-pqledger_test(report SOURCES comparison_test.cpp findings_test.cpp LINK pqledger::report)
+pqledger_test(report SOURCES comparison_test.cpp findings_test.cpp sections_test.cpp
+  LINK pqledger::report)
