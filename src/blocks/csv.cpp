@@ -233,9 +233,9 @@ class CsvTransactions {
     const std::string_view cell = text_of(row, Column::kind);
     const auto kind = kinds_.insert(cell.empty() ? "transaction" : printable(cell.substr(0, 100)));
     if (kinds_.size() > kMostKinds) {
-      chunks_.fail(row.line, fmt::format("more than {} kinds of transaction; merge some, or drop "
-                                         "that column",
-                                         kMostKinds));
+      chunks_.fail(row.line,
+                   fmt::format("more than {} kinds of transaction; merge some, or drop that column",
+                               kMostKinds));
     }
     return *kind.first;
   }
@@ -270,8 +270,8 @@ class CsvTransactions {
                                          counted(static_cast<std::size_t>(signatures), "signature"),
                                          *signature_bytes));
     }
-    if (!place_of(Column::value)) {
-      record.output_value = record.exposed_value;
+    if (!place_of(Column::value) || !place_of(Column::exposed_value)) {
+      record.output_value = 0;  // One column alone gives no share.
     } else if (record.exposed_value > record.output_value) {
       chunks_.fail(row.line, "its exposed value is more than its value, which must include it");
     }

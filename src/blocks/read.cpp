@@ -80,15 +80,25 @@ bool starts_like_text(ByteView start) {
 void read_text(Reading& reading) {
   Source& source = reading.source;
   source.decode_text();
-  source.skip_space();
-  const std::string_view start =
-      source.peek_text(bitcoin::kTellingBytes).substr(0, bitcoin::kTellingBytes);
+  // A CSV keeps its first blank lines and tabs, so that lines and columns are counted rightly.
+  const auto past_space = [&source] {
+    constexpr std::size_t kMostSpace = 4096;
+    const std::string_view text = source.peek_text(kMostSpace + bitcoin::kTellingBytes);
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    return first < kMostSpace ? text.substr(first, bitcoin::kTellingBytes) : "";
+  };
+  if (past_space().empty()) {
+    source.skip_space();
+  }
+  const std::string_view start = past_space();
   if (start.empty()) {
     source.fail("the file is empty; give one with blocks");
   }
   if (start.front() == '{' || start.front() == '[') {
+    source.skip_space();
     read_json(reading);
   } else if (bitcoin::starts_like_hex(start)) {
+    source.skip_space();
     bitcoin::read_hex(reading);
   } else {
     read_csv(reading);

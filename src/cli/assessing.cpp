@@ -24,14 +24,18 @@ Timings time_briefly(const Arguments& arguments, const Ledger& ledger,
     // A scheme that nobody implements still has its sizes.
     request.by_name = request.by_name && !request.provider.empty();
   }
-  Measurement measurement{.list =
-                              measure::choose_tasks(requests, std::array{baseline, ledger.baseline},
-                                                    std::array{Operation::verify})};
+  std::vector operations{Operation::verify};
+  if (ledger.levers.verify == VerifyMode::prepared || arguments.has("--levers")) {
+    operations.push_back(Operation::verify_prepared);
+  }
+  Measurement measurement{
+      .list = measure::choose_tasks(requests, std::array{baseline, ledger.baseline}, operations)};
   if (measurement.list.tasks.empty()) {
     return {.origin = "unknown"};
   }
   measurement.list.warnings.clear();  // The assessment says what has no timing.
-  const double enough_s = std::max(2.0, static_cast<double>(measurement.list.tasks.size()) / 3);
+  const double enough_s =
+      std::max(2.0, static_cast<double>(measurement.list.tasks.size() * operations.size()) / 3);
   measurement.plan = {.seconds = arguments.parsed("--seconds", parse_seconds).value_or(enough_s),
                       .runs = 1,
                       .seed = read_seed(arguments).value_or(measure::kPaperSeed)};

@@ -228,8 +228,8 @@ document::Table replay_table(const PricedChain& chain) {
           assessment.ledger.key == KeyMode::recovered ? "recovered where the scheme allows"
                                                       : to_string(assessment.ledger.key)))
       .note(
-          "Over a cap: transactions that would outgrow a limit on one transaction. The figures "
-          "are as if every limit but a block's were lifted.")
+          "Over a cap: transactions that would outgrow a limit on one transaction. The figures are "
+          "as if every limit but a block's were lifted.")
       .note(gain_note(chain))
       .note(ranges_note(chain))
       .note(unmetered_note(chain))
@@ -262,8 +262,9 @@ document::Table replay_chains_table(std::span<const PricedChain> chains, std::st
   };
   const auto value = [](double model::Traffic::* member) {
     return [member](const PricedChain& chain) {
-      return chain.traffic.output_value > 0 ? count_value(chain.traffic.*member)
-                                            : document::Value{};
+      return chain.traffic.output_value + chain.traffic.*member > 0
+                 ? count_value(chain.traffic.*member)
+                 : document::Value{};
     };
   };
   return TableBuilder<PricedChain>(chains, std::move(key), "What was read", "counted")

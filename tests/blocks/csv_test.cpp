@@ -82,7 +82,7 @@ TEST(TransactionCsv, RefusesWhatWouldMislead) {
       {"bytes,sig_bytes,key_bytes\n90,64,32\n", "must include them"},
       {"bytes,sigs,sig_bytes\n90,0,64\n", "0 signatures in 64 bytes"},
       {"bytes,value,exposed\n90,1,2\n", "exposed value is more"},
-      {"bytes,value,count\n90,1000000000000000000,2\n", "total passes"},
+      {"bytes,value,exposed,count\n90,1000000000000000000,0,2\n", "total passes"},
       {"bytes\n" + std::string(600'000, 'x'), "longer than the 500 kB"}};
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(error_of(text), HasSubstr(message));
