@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/units.hpp"
 #include "choosing.hpp"
@@ -50,7 +51,7 @@ Options assessment_options() {
          figure_option() + ledger_options();
 }
 
-report::Assessment read_assessment(const Arguments& arguments, const std::string& default_ledger) {
+report::Assessment read_assessment(const Arguments& arguments, Ledger fallback) {
   (void)read_format(arguments);  // Both are checked before the measurement.
   (void)read_threads(arguments);
   // The source comes first, since the other options may name a scheme that only it knows.
@@ -60,7 +61,7 @@ report::Assessment read_assessment(const Arguments& arguments, const std::string
     arguments.refuse(brief_seconds_option(), "--timings gives the timings");
     refuse_analysis_options(arguments, *stored);
   }
-  const Ledger ledger = read_ledger(arguments, load_ledger(default_ledger));
+  const Ledger ledger = read_ledger(arguments, std::move(fallback));
   const std::string baseline = read_baseline(arguments, ledger.baseline);
   const Timings timings =
       stored ? timings_of(arguments, *stored, baseline) : time_briefly(arguments, ledger, baseline);

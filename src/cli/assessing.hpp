@@ -10,8 +10,8 @@ namespace pqledger::cli {
 [[nodiscard]] Options assessment_options();
 
 /// Reads them, and measures verification briefly unless `--timings` gives a source. Without
-/// `--ledger`, the ledger is the one named `default_ledger`.
+/// `--ledger`, the ledger is `fallback`.
 [[nodiscard]] report::Assessment read_assessment(const Arguments& arguments,
-                                                 const std::string& default_ledger = "reference");
+                                                 Ledger fallback = load_ledger("reference"));
 
 }  // namespace pqledger::cli

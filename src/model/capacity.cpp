@@ -183,6 +183,8 @@ void add_verification(Capacity& result, const Checking& checking, const Ledger& 
   };
   const double verify_tps = rate(checking.transaction_us.value);
   result.verified_by = checking.operation;
+  result.verify_tx_us = checking.transaction_us.value;
+  result.verify_votes_us = checking.votes_us;
   result.verify_tps = verify_tps;
   result.effective_tps = std::min(result.capacity_tps, verify_tps);
   result.binding =

@@ -47,15 +47,17 @@ void lay_over(Tree::Object& base, const Tree::Object& changes) {
   }
 }
 
-Tree extended(const Shelf& shelf, Tree tree, const std::string& file) {
+}  // namespace
+
+Tree Shelf::extended(Tree tree, const std::string& file) const {
   const Fields fields(tree, file);
   if (!fields.has("extends")) {
     return tree;
   }
   const BuiltIn parent =
-      fields.parsed("extends", [&](const std::string& name) { return shelf.at(name); });
+      fields.parsed("extends", [&](const std::string& name) { return at(name); });
   const std::string name(parent.name);
-  Tree base = extended(shelf, parse_toml(parent.text, name), name);
+  Tree base = extended(parse_toml(parent.text, name), name);
   move_to_line(base, fields.at("extends").line);
   auto& members = std::get<Tree::Object>(base.value);
   std::erase_if(members, [](const Tree::Member& member) {
@@ -67,8 +69,6 @@ Tree extended(const Shelf& shelf, Tree tree, const std::string& file) {
 }
 
 // NOLINTEND(misc-no-recursion)
-
-}  // namespace
 
 const BuiltIn* Shelf::find(std::string_view name) const {
   const auto found = std::ranges::find(files, name_key(name),
@@ -89,13 +89,11 @@ const BuiltIn& Shelf::at(std::string_view name) const {
                                nearest.empty() ? "use " + in_words(names, "or") : nearest));
 }
 
-Tree Shelf::load(const std::string& name_or_path) const {
+Tree Shelf::open(const std::string& name_or_path) const {
   const bool is_path =
       find(name_or_path) == nullptr && (name_or_path.find_first_of("./") != std::string::npos ||
                                         name_or_path == "-" || path_exists(name_or_path));
-  return extended(
-      *this, is_path ? read_toml(name_or_path) : parse_toml(at(name_or_path).text, name_or_path),
-      name_or_path);
+  return is_path ? read_toml(name_or_path) : parse_toml(at(name_or_path).text, name_or_path);
 }
 
 }  // namespace pqledger::profile

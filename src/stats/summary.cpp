@@ -1,12 +1,28 @@
 #include "stats/summary.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 
 namespace pqledger::stats {
+namespace {
+
+constexpr double kNormal975 = 1.959964;
+
+/// Tabulated up to five degrees of freedom, and beyond them Abramowitz and Stegun's 26.7.5.
+double student_975(std::size_t freedom) {
+  constexpr std::array kFew{12.7062, 4.3027, 3.1824, 2.7764, 2.5706};
+  if (freedom <= kFew.size()) {
+    return kFew.at(freedom - 1);
+  }
+  const auto n = static_cast<double>(freedom);
+  return kNormal975 + (2.372271 + (2.822499 + (2.555850 + 1.589534 / n) / n) / n) / n;
+}
+
+}  // namespace
 
 double quantile(std::span<const double> sorted, double p) {
   if (sorted.empty() || std::isnan(p) || p < 0 || p > 1) {
@@ -40,6 +56,22 @@ Summary summarize(std::vector<double> values) {
     summary.deviation = std::sqrt(squares / (count - 1));
   }
   return summary;
+}
+
+std::optional<Interval> mean_interval(const Summary& summary) {
+  if (!summary.deviation) {
+    return std::nullopt;
+  }
+  const double half = student_975(summary.count - 1) * *summary.deviation /
+                      std::sqrt(static_cast<double>(summary.count));
+  return Interval{summary.mean - half, summary.mean + half};
+}
+
+Interval share_interval(double share, double trials) {
+  const double weight = kNormal975 * kNormal975 / trials;
+  const double half = std::sqrt(weight * (share * (1 - share) + weight / 4));
+  return {std::max(0.0, (share + weight / 2 - half) / (1 + weight)),
+          std::min(1.0, (share + weight / 2 + half) / (1 + weight))};
 }
 
 std::optional<double> variation_percent(std::vector<double> values) {

@@ -1,5 +1,6 @@
 #include "stats/summary.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 #include <gtest/gtest.h>
@@ -27,6 +28,18 @@ TEST(Summarize, OneValueHasNoDeviationAndNoneHasNoSummary) {
 TEST(Variation, UsesTheSampleDeviation) {
   EXPECT_DOUBLE_EQ(*variation_percent({99, 100, 101}), 1);  // The population's would be 0.82.
   EXPECT_FALSE(variation_percent({100}));
+}
+
+TEST(Summary, IntervalsMatchTheTables) {
+  for (const auto& [count, t] :
+       {std::pair{2U, 12.706}, std::pair{7U, 2.447}, std::pair{31U, 2.042}}) {
+    const Summary summary{.count = count, .mean = 10, .deviation = std::sqrt(count)};
+    EXPECT_NEAR(mean_interval(summary)->high, 10 + t, 1e-3);
+  }
+  // Newcombe (1998), table II: 81 of 263, and 0 of 20.
+  EXPECT_NEAR(share_interval(81.0 / 263, 263).low, 0.2553, 1e-4);
+  EXPECT_NEAR(share_interval(81.0 / 263, 263).high, 0.3662, 1e-4);
+  EXPECT_NEAR(share_interval(0, 20).high, 0.1611, 1e-4);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ int run_replay(const Arguments& arguments) {
   const Page page(arguments, "replay");
   const ReplayRun run = replay_files(arguments, arguments.files(), [&](const std::string& profile) {
     check_scheme_today(arguments, profile);
-    return read_assessment(arguments, profile);
+    return read_assessment(arguments, load_ledger(profile));
   });
   if (!run.replayed.chains.empty()) {
     page.publish(arguments, report::replay_document(run.replayed));
@@ -45,15 +45,14 @@ Command replay_command() {
       {"--schemes", "--level", "--format", "--seed", "--threads", "--timings", "--seconds",
        "--figure", "--block-size", "--budget", "--key", "--validators", "--key-reuse",
        "--signature-length", "--verify", "--compress", "--witness-discount", "--migrated"});
-  return {
-      .name = "replay",
-      .summary = "Reprice real blocks with each scheme's signatures and keys",
-      .example = "pqledger replay blk00000.dat --schemes ML-DSA-44,FN-DSA-512 --timings paper",
-      .files = Option{"BLOCKS", "",
-                      "Files, folders or -: Bitcoin blocks (raw, hex, getblock JSON,\nblk*.dat), "
-                      "Ethereum or Solana JSON, or a CSV of transactions"},
-      .options = own + block_options() + Page::option("replay") + shared,
-      .run = run_replay};
+  return {.name = "replay",
+          .summary = "Reprice real blocks with each scheme's signatures and keys",
+          .example = "pqledger replay blk00000.dat --schemes ML-DSA-44,FN-DSA-512 --timings paper",
+          .files = Option{"BLOCKS", "",
+                          "Files, folders or -: Bitcoin blocks (raw, hex, getblock "
+                          "JSON,\nblk*.dat), Ethereum or Solana JSON, or a CSV of transactions"},
+          .options = own + block_options() + Page::option("replay") + shared,
+          .run = run_replay};
 }
 
 }  // namespace pqledger::cli

@@ -66,6 +66,8 @@ struct Capacity {
 
   double capacity_tps = 0;  ///< Equation 3; infinite on a ledger that cuts full blocks at once.
   std::optional<Operation> verified_by;  ///< The timing behind C2.
+  std::optional<double> verify_tx_us;    ///< Of one core, for all signatures of a transaction.
+  double verify_votes_us = 0;            ///< Likewise, for the votes in a block.
   std::optional<double> verify_tps;      ///< Equation 4, taking cores to scale linearly.
   std::optional<double> proving_tps;     ///< Of one prover, if a proof is timed. It caps C2.
   std::optional<double> effective_tps;   ///< Equation 5, which leaves C3 out.

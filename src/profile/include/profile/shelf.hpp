@@ -25,10 +25,17 @@ struct Shelf {
   /// Throws InputError, suggesting the nearest.
   [[nodiscard]] const BuiltIn& at(std::string_view name) const;
 
-  /// A built-in file by name, or else a path. One that says `extends = "NAME"` is laid over that
-  /// built-in file: tables merge, `false` removes a table, and any other value replaces the old.
-  /// The name, the summary and the date are not inherited. Throws InputError.
-  [[nodiscard]] Tree load(const std::string& name_or_path) const;
+  /// A built-in file by name, or else a path, as it is written. Throws InputError.
+  [[nodiscard]] Tree open(const std::string& name_or_path) const;
+
+  /// A table that says `extends = "NAME"`, laid over that built-in file: tables merge, `false`
+  /// removes a table, and any other value replaces the old. The name, the summary and the date are
+  /// not inherited. Throws InputError naming `file`.
+  [[nodiscard]] Tree extended(Tree tree, const std::string& file) const;
+
+  [[nodiscard]] Tree load(const std::string& name_or_path) const {
+    return extended(open(name_or_path), name_or_path);
+  }
 };
 
 [[nodiscard]] const Shelf& ledger_shelf();

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "pqledger/interval.hpp"
+
 namespace pqledger::stats {
 
 /// The `p` quantile of ascending values, interpolated between neighbours (Hyndman and Fan's type 7,
@@ -26,6 +28,12 @@ struct Summary {
 
 /// Of values in any order; none is discarded. Throws std::invalid_argument if there are none.
 [[nodiscard]] Summary summarize(std::vector<double> values);
+
+/// Student's 95% interval of the mean. Empty for a single value.
+[[nodiscard]] std::optional<Interval> mean_interval(const Summary& summary);
+
+/// Wilson's 95% interval of a share that was seen in so many independent trials, at least one.
+[[nodiscard]] Interval share_interval(double share, double trials);
 
 /// The sample standard deviation over the mean, in percent. Empty for fewer than two values.
 [[nodiscard]] std::optional<double> variation_percent(std::vector<double> values);

@@ -1,0 +1,8 @@
+pqledger_library(network
+  SOURCES files.cpp graph.cpp network.cpp outcome.cpp parameters.cpp simulation.cpp traffic.cpp
+  PUBLIC pqledger::model
+  PRIVATE pqledger::stats)
+pqledger_embed_folder(pqledger_network regions)
+pqledger_embed_folder(pqledger_network scenarios)
+# These only read settings, and -O3 doubles the time that they take to compile.
+set_source_files_properties(files.cpp outcome.cpp parameters.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -1,0 +1,208 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "base/fields.hpp"
+#include "base/line_reader.hpp"
+#include "base/names.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "network/scenario.hpp"
+#include "profile/ledger_tree.hpp"
+#include "regions.hpp"
+
+namespace pqledger::network {
+namespace {
+
+constexpr auto kScenarios = std::to_array<profile::BuiltIn>({
+#include "scenarios.inc"
+});
+
+constexpr auto kRegions = std::to_array<profile::BuiltIn>({
+#include "regions.inc"
+});
+
+constexpr profile::Shelf kRegionShelf{"set of regions", kRegions};
+
+double read_rate(const Fields& fields, std::string_view key) {
+  const double rate = fields.parsed(key, parse_bits_per_second);
+  if (rate < 1) {
+    fields.fail(key, "must be at least 1 bit/s");
+  }
+  return rate;
+}
+
+Regions read_regions(const Tree& tree, const std::string& file) {
+  constexpr std::size_t kMostRegions = 200;
+  const Fields root(tree, file);
+  root.allow_only({"source", "as_of", "region"});
+  const std::vector<Fields> all = root.objects("region");
+  if (all.empty() || all.size() > kMostRegions) {
+    root.fail("region", fmt::format("must list from 1 to {} regions", kMostRegions));
+  }
+  Regions regions;
+  for (const Fields& fields : all) {
+    fields.allow_only({"name", "share", "up", "down", "latency_ms"});
+    regions.names.push_back(fields.text("name"));
+    regions.shares.push_back(fields.parsed("share", parse_share));
+    regions.up_bits_per_s.push_back(read_rate(fields, "up"));
+    regions.down_bits_per_s.push_back(read_rate(fields, "down"));
+    std::vector<double> row = fields.magnitudes("latency_ms");
+    if (row.size() != all.size() || std::ranges::max(row) > 1e9) {
+      fields.fail("latency_ms",
+                  "must have a number of at most 10^9 for each region, in their order");
+    }
+    std::ranges::transform(row, row.begin(), [](double ms) { return ms / 1e3; });
+    for (std::size_t other = 0; other < regions.latency_s.size(); ++other) {
+      if (row[other] != regions.latency_s[other][regions.latency_s.size()]) {
+        fields.fail("latency_ms",
+                    fmt::format("differs from what {} gives for the way back; make the two equal",
+                                regions.names[other]));
+      }
+    }
+    regions.latency_s.push_back(std::move(row));
+  }
+  if (std::ranges::max(regions.shares) < 1e-9) {
+    root.fail("region", "none has a share of the nodes; give one some");
+  }
+  return regions;
+}
+
+/// A value as a command line would have it. Lists do not nest.
+std::string scalar_text(const Tree& tree) {
+  const auto* text = std::get_if<std::string>(&tree.value);
+  return text != nullptr ? *text : to_json(tree);
+}
+
+std::string value_text(const Tree& tree) {
+  const auto* items = std::get_if<Tree::Array>(&tree.value);
+  if (items == nullptr) {
+    return scalar_text(tree);
+  }
+  std::vector<std::string> texts(items->size());
+  std::ranges::transform(*items, texts.begin(), scalar_text);
+  return texts.empty() ? "none" : join(texts, ",");
+}
+
+bool is_table(const Tree& tree) { return std::holds_alternative<Tree::Object>(tree.value); }
+
+/// A path in a scenario's file is relative to that file.
+std::string beside(const std::string& file, const profile::Shelf& shelf, const std::string& name) {
+  if (shelf.find(name) != nullptr || name.starts_with('/') ||
+      name.find_first_of("./") == std::string::npos) {
+    return name;
+  }
+  return file.substr(0, file.rfind('/') + 1) + name;
+}
+
+Ledger read_own_ledger(const Fields& fields, const std::string& file, const std::string& name) {
+  const profile::Shelf& shelf = profile::ledger_shelf();
+  if (!is_table(fields.at("ledger"))) {
+    return fields.parsed("ledger", [&](const std::string& source) {
+      return load_ledger(beside(file, shelf, source));
+    });
+  }
+  const Tree tree = shelf.extended(fields.at("ledger"), file);
+  Ledger ledger = profile::read_ledger(tree, file);
+  ledger.name = Fields(tree, file).text_or("name", name);
+  return ledger;
+}
+
+void read_parameter(Scenario& scenario, const Fields& fields, const std::string& key,
+                    const std::string& file) {
+  if (key == "regions" && is_table(fields.at(key))) {
+    scenario.regions = read_regions(kRegionShelf.extended(fields.at(key), file), file);
+    return;
+  }
+  const std::string text = value_text(fields.at(key));
+  try {
+    set_parameter(scenario, key, key == "regions" ? beside(file, kRegionShelf, text) : text);
+  } catch (const InputError& error) {
+    fields.fail(key, error.what());
+  }
+}
+
+/// A parent's keys are applied first, so that a file may override its duration or its miners.
+// NOLINTNEXTLINE(misc-no-recursion): only built-in files are extended, and they have no cycle.
+Scenario read_scenario(const Tree& tree, const std::string& file) {
+  const Fields fields(tree, file);
+  const std::vector<std::string> names = parameter_names();
+  std::vector<std::string> known{"extends", "name",  "summary", "source",
+                                 "as_of",   "notes", "ledger"};
+  known.insert(known.end(), names.begin(), names.end());
+  for (const std::string& key : fields.keys()) {
+    if (std::ranges::count(known, key) == 0) {
+      const std::string nearest = suggestion(key, known);
+      fields.fail(key,
+                  "unknown key; " + (nearest.empty() ? "use " + in_words(known, "or") : nearest));
+    }
+  }
+  Scenario scenario;
+  if (fields.has("extends")) {
+    const profile::BuiltIn parent =
+        fields.parsed("extends", [](const std::string& name) { return scenario_shelf().at(name); });
+    const std::string name(parent.name);
+    scenario = read_scenario(parse_toml(parent.text, name), name);
+  } else {
+    scenario.regions = load_regions("2021");
+  }
+  scenario.name = fields.text_or("name", file_label(file));
+  scenario.summary = fields.text_or("summary", "");
+  scenario.source = fields.text_or("source", scenario.source);
+  scenario.as_of = fields.text_or("as_of", "");
+  scenario.notes = fields.has("notes") ? fields.texts("notes") : scenario.notes;
+  if (fields.has("ledger") || !fields.has("extends")) {
+    scenario.ledger = read_own_ledger(fields, file, scenario.name);
+  }
+  for (const std::string& key : names) {
+    if (fields.has(key)) {
+      read_parameter(scenario, fields, key, file);
+    }
+  }
+  for (const std::string& key : names) {
+    if (const std::string why = why_unused(scenario, key); fields.has(key) && !why.empty()) {
+      fields.fail(key, fmt::format("has no effect, as {}; remove it", why));
+    }
+  }
+  return scenario;
+}
+
+}  // namespace
+
+Regions load_regions(const std::string& name_or_path) {
+  return read_regions(kRegionShelf.load(name_or_path), name_or_path);
+}
+
+Tree to_tree(const Regions& regions) {
+  Tree::Array all;
+  for (std::size_t i = 0; i < regions.names.size(); ++i) {
+    Tree::Array latencies;
+    for (const double seconds : regions.latency_s[i]) {
+      latencies.emplace_back().value = seconds;
+    }
+    all.emplace_back().value = Tree::Object{{"name", {regions.names[i]}},
+                                            {"share", {regions.shares[i]}},
+                                            {"up_bits_per_s", {regions.up_bits_per_s[i]}},
+                                            {"down_bits_per_s", {regions.down_bits_per_s[i]}},
+                                            {"latency_s", {latencies}}};
+  }
+  return {all};
+}
+
+const profile::Shelf& scenario_shelf() {
+  static constexpr profile::Shelf kShelf{"scenario", kScenarios};
+  return kShelf;
+}
+
+Scenario load_scenario(const std::string& name_or_path) {
+  Scenario scenario = read_scenario(scenario_shelf().open(name_or_path), name_or_path);
+  try {
+    validate(scenario);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name_or_path, error.what()));
+  }
+  return scenario;
+}
+
+}  // namespace pqledger::network

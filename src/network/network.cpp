@@ -1,0 +1,183 @@
+#include "network.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/real.hpp"
+
+namespace pqledger::network {
+namespace {
+
+// BIP 152: a header and a nonce, and a short identifier for each transaction.
+constexpr double kCompactHeaderBytes = 88;
+constexpr double kShortIdBytes = 6;
+
+/// Blocks keep this much of a link that gossip alone would fill.
+constexpr double kLeastShareForBlocks = 0.01;
+
+}  // namespace
+
+Network::Network(const Scenario& scenario, const Workload& workload, Rng graph_rng, Rng relay_rng)
+    : scenario_(&scenario), workload_(workload), rng_(relay_rng), nodes_(scenario.node_count()) {
+  if (scenario.topology == Topology::mesh) {
+    return;
+  }
+  graph_ = random_graph(scenario, graph_rng);
+  news_.resize(nodes_.size());
+  for (std::size_t node = 0; node < nodes_.size(); ++node) {
+    nodes_[node].region = graph_.regions[node];
+    nodes_[node].takes_compact =
+        scenario.relay == Relay::compact && rng_.uniform() < scenario.compact_nodes;
+  }
+  const double gossip = gossip_bits_per_s(scenario, workload);
+  const auto left_of = [&](double regional) {
+    const double bits =
+        scenario.bandwidth == Bandwidth::regional ? regional : scenario.ledger.uplink_bits_per_s;
+    return std::max(bits - gossip, kLeastShareForBlocks * bits) / 8;
+  };
+  const Regions& regions = scenario.regions;
+  std::ranges::transform(regions.up_bits_per_s, std::back_inserter(up_bytes_per_s_), left_of);
+  std::ranges::transform(regions.down_bits_per_s, std::back_inserter(down_bytes_per_s_), left_of);
+}
+
+void Network::publish(std::uint32_t node, const Block& block) {
+  const auto number = static_cast<std::uint32_t>(blocks_.size());
+  blocks_.push_back(block);
+  if (block.height >= first_found_s_.size()) {
+    first_found_s_.resize(block.height, -1);
+    first_found_s_.push_back(block.found_s);
+  } else {
+    delays_.add(block.found_s - first_found_s_[block.height]);
+  }
+  Node& miner = nodes_[node];
+  miner.tip = number;
+  if (blocks_[miner.target].height <= block.height) {
+    miner.target = number;
+    miner.ready_s = block.found_s;
+  }
+  if (scenario_->topology == Topology::mesh) {
+    broadcast(node, number, block.found_s);
+  } else {
+    announce(node, number, block.found_s);
+  }
+}
+
+void Network::run_until(double time_s) {
+  while (!events_.empty() && events_.top().time_s <= time_s) {
+    const Event event = events_.top();
+    events_.pop();
+    if (event.sender == kNobody) {
+      adopt(event.node, event.block, event.time_s);
+    } else {
+      serve(event);
+    }
+  }
+}
+
+void Network::adopt(std::uint32_t node, std::uint32_t block, double now_s) {
+  const std::uint32_t height = blocks_[nodes_[node].tip].height;
+  if (blocks_[block].height <= height) {
+    return;
+  }
+  for (std::uint32_t gained = block; blocks_[gained].height > height;
+       gained = blocks_[gained].parent) {
+    delays_.add(now_s - first_found_s_[blocks_[gained].height]);
+  }
+  nodes_[node].tip = block;
+  if (scenario_->topology == Topology::random) {
+    announce(node, block, now_s);
+  }
+}
+
+// A peer asks the first node that tells it of a block, so an announcement that would come later
+// than a known one needs no event. The one event is the request's arrival; by then, every
+// announcement that could have come earlier has been sent.
+void Network::announce(std::uint32_t node, std::uint32_t block, double now_s) {
+  const std::uint32_t height = blocks_[block].height;
+  if (news_[node].height <= height) {
+    news_[node] = {now_s, height, node};
+  }
+  for (const Link& link : graph_.links_of(node)) {
+    News& news = news_[link.peer];
+    const double one_way_s = static_cast<double>(link.latency_s) + scenario_->message_delay_s;
+    if (height > news.height || (height == news.height && now_s + one_way_s < news.arrives_s)) {
+      news = {now_s + one_way_s, height, node};
+      events_.push({now_s + 2 * one_way_s, link.peer, block, node, link.latency_s});
+    }
+  }
+}
+
+void Network::broadcast(std::uint32_t node, std::uint32_t block, double now_s) {
+  const double work_s = validation_s(blocks_[block].content, 1 - scenario_->verified_share);
+  for (std::uint32_t peer = 0; peer < nodes_.size(); ++peer) {
+    if (peer != node) {
+      const double factor =
+          scenario_->delay_law == DelayLaw::exponential ? -std::log(rng_.uniform()) : 1;
+      events_.push({now_s + factor * scenario_->delay_s + work_s, peer, block});
+    }
+  }
+}
+
+void Network::serve(const Event& request) {
+  const News& news = news_[request.node];
+  const std::uint32_t height = blocks_[request.block].height;
+  if (height == news.height && request.sender != news.sender) {
+    return;  // An earlier announcement overtook this one.
+  }
+  Node& receiver = nodes_[request.node];
+  if (height <= blocks_[receiver.target].height) {
+    return;
+  }
+  Node& sender = nodes_[request.sender];
+  const Delivery load =
+      delivery(receiver.target, request.block, sender.takes_compact && receiver.takes_compact);
+  const auto latency_s = static_cast<double>(request.latency_s);
+  const double rate = std::min(up_bytes_per_s_[sender.region], down_bytes_per_s_[receiver.region]);
+  // An uplink serves one request at a time. What a compact block misses follows it at once there,
+  // but reaches the receiver a round trip later.
+  const double sent_s = std::max(request.time_s, sender.uplink_free_s) + load.bytes / rate +
+                        (1 + load.round_trips) * scenario_->transfer_delay_s;
+  sender.uplink_free_s =
+      sent_s + (scenario_->stop_and_wait ? (1 + load.round_trips) * latency_s : 0);
+  const double arrives_s =
+      sent_s + latency_s + load.round_trips * (2 * latency_s + scenario_->message_delay_s);
+  receiver.target = request.block;
+  receiver.ready_s = std::max(arrives_s, receiver.ready_s) + load.validation_s;
+  events_.push({receiver.ready_s, request.node, request.block});
+}
+
+Network::Delivery Network::delivery(std::uint32_t from, std::uint32_t to, bool compact) {
+  const Scenario& scenario = *scenario_;
+  Delivery load;
+  // Back along both branches to their last common block.
+  while (to != from) {
+    if (blocks_[from].height >= blocks_[to].height) {
+      from = blocks_[from].parent;
+      continue;
+    }
+    const Content& content = blocks_[to].content;
+    double missing = 0;
+    if (compact && content.transactions > 0 && rng_.uniform() < scenario.miss_rate) {
+      missing = scenario.miss_shares[rng_.below(scenario.miss_shares.size())];
+      load.round_trips = 1;
+    }
+    const double outline = scenario.compact_bytes ? real(*scenario.compact_bytes)
+                                                  : kCompactHeaderBytes + workload_.overhead_bytes +
+                                                        kShortIdBytes * content.transactions;
+    load.bytes += compact ? outline + missing * content.bytes : content.bytes;
+    load.validation_s += validation_s(content, 1 - scenario.verified_share * (1 - missing));
+    to = blocks_[to].parent;
+  }
+  return load;
+}
+
+double Network::validation_s(const Content& content, double unchecked_share) const {
+  if (!scenario_->verification_delays) {
+    return 0;
+  }
+  const auto rate = scenario_->execution_bits_per_s;
+  return unchecked_share * content.transactions * workload_.verify_tx_s.value_or(0) +
+         workload_.verify_votes_s + (rate ? 8 * content.bytes / *rate : 0);
+}
+
+}  // namespace pqledger::network

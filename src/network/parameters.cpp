@@ -1,0 +1,324 @@
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "base/names.hpp"
+#include "base/real.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "network/scenario.hpp"
+#include "pqledger/error.hpp"
+#include "profile/ledger_tree.hpp"
+#include "regions.hpp"
+
+namespace pqledger::network {
+namespace {
+
+constexpr double kMostNodes = 1e6;
+constexpr double kMostBlocks = 1e7;
+constexpr double kMostLinks = 100;
+
+/// What a parameter needs in order to matter, as bits.
+enum Need : unsigned {
+  kGraph = 1U << 0U,
+  kMesh = 1U << 1U,
+  kWork = 1U << 2U,
+  kStake = 1U << 3U,
+  kCompact = 1U << 4U,
+  kMisses = 1U << 5U,
+  kDelays = 1U << 6U,
+  kMempool = 1U << 7U,
+  kFresh = 1U << 8U,
+  kNotFresh = 1U << 9U,
+  kNoPowers = 1U << 10U,
+  kFreeSize = 1U << 11U,
+  kUncles = 1U << 12U,
+  kNoDuration = 1U << 13U,
+};
+
+const char* first_unmet(unsigned needs, const Scenario& one) {
+  const bool mesh = one.topology == Topology::mesh;
+  const auto conditions = std::to_array<std::tuple<Need, bool, const char*>>({
+      {kGraph, !mesh, "topology = random"},
+      {kMesh, mesh, "topology = mesh"},
+      {kWork, one.consensus == Consensus::work, "consensus = work"},
+      {kStake, one.consensus == Consensus::stake, "consensus = stake"},
+      {kCompact, one.relay == Relay::compact, "relay = compact"},
+      {kMisses, one.miss_rate > 0, "a miss_rate"},
+      {kDelays, one.verification_delays, "verification_delays = true"},
+      {kMempool, one.traffic == Traffic::mempool, "traffic = mempool"},
+      {kFresh, one.traffic == Traffic::fresh, "traffic = fresh"},
+      {kNotFresh, one.traffic != Traffic::fresh, "traffic = full or mempool"},
+      {kNoPowers, one.hash_power.empty(), "hash_power = none"},
+      {kFreeSize, !mesh || one.hash_power.empty(), "a mesh without a list of hash_power"},
+      {kUncles, one.uncles > 0, "uncles"},
+      {kNoDuration, !one.duration_s, "a scenario without a duration"},
+  });
+  for (const auto& [need, met, text] : conditions) {
+    if ((needs & need) != 0 && !met) {
+      return text;
+    }
+  }
+  return nullptr;
+}
+
+struct Parameter {
+  std::string_view name;
+  unsigned needs;
+  std::function<void(Scenario&, const std::string&)> set;
+  std::function<Tree(const Scenario&)> get;
+};
+
+using Parse = double (*)(std::string_view);
+
+double count_in(std::string_view text) { return real(parse_count(text)); }
+double bytes_in(std::string_view text) { return real(parse_bytes(text)); }
+
+/// "1.5" or "150%".
+double factor_in(std::string_view text) {
+  text = trim(text);
+  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100
+                             : parse_number(text);
+}
+
+double within(double value, double least, double most) {
+  if (value < least || value > most) {
+    throw InputError(fmt::format("{} must be from {} to {}", value, least, most));
+  }
+  return value;
+}
+
+bool is_none(const std::string& text) { return name_key(text) == "none"; }
+
+template <typename T>
+Parameter quantity(std::string_view name, unsigned needs, T Scenario::* member, Parse parse,
+                   double least, double most) {
+  return {name, needs,
+          [=](Scenario& one, const std::string& text) {
+            one.*member = static_cast<T>(within(parse(text), least, most));
+          },
+          [=](const Scenario& one) { return Tree{one.*member}; }};
+}
+
+template <typename T>
+Parameter quantity(std::string_view name, unsigned needs, std::optional<T> Scenario::* member,
+                   Parse parse, double least, double most) {
+  return {name, needs,
+          [=](Scenario& one, const std::string& text) {
+            (one.*member).reset();
+            if (!is_none(text)) {
+              one.*member = static_cast<T>(within(parse(text), least, most));
+            }
+          },
+          [=](const Scenario& one) { return or_null(one.*member); }};
+}
+
+Parameter share(std::string_view name, unsigned needs, double Scenario::* member) {
+  return quantity(name, needs, member, parse_share, 0, 1);
+}
+
+template <typename T>
+Parameter choice(std::string_view name, unsigned needs, T Scenario::* member,
+                 const std::vector<std::string_view>& choices) {
+  return {name, needs,
+          [=](Scenario& one, const std::string& text) {
+            one.*member = static_cast<T>(choose("value", text, choices));
+          },
+          [=](const Scenario& one) {
+            return Tree{std::string(choices[static_cast<std::size_t>(one.*member)])};
+          }};
+}
+
+Parameter flag(std::string_view name, unsigned needs, bool Scenario::* member) {
+  return choice(name, needs, member, {"false", "true"});
+}
+
+std::vector<double> numbers_in(const std::string& text, Parse parse) {
+  std::vector<double> numbers;
+  for (const std::string& item : split(text, ',')) {
+    numbers.push_back(parse(item));
+  }
+  return numbers;
+}
+
+std::vector<double> weights_in(const std::string& text) {
+  const auto percents = std::ranges::count(text, '%');
+  std::vector<double> weights = numbers_in(text, factor_in);
+  if (percents != 0 && percents != std::ssize(weights)) {
+    throw InputError("write all of them with % or none");
+  }
+  if (std::accumulate(weights.begin(), weights.end(), 0.0) < 1e-9) {
+    throw InputError("at least one must be more than zero");
+  }
+  return weights;
+}
+
+/// A number of links, or the weights of 1, 2, 3, ... links.
+std::vector<double> links_in(const std::string& text) {
+  if (text.find(',') != std::string::npos) {
+    std::vector<double> weights = weights_in(text);
+    within(real(std::ssize(weights)), 1, kMostLinks);
+    return weights;
+  }
+  std::vector<double> weights(static_cast<std::size_t>(within(count_in(text), 1, kMostLinks)));
+  weights.back() = 1;
+  return weights;
+}
+
+Parameter list(std::string_view name, unsigned needs, std::vector<double> Scenario::* member,
+               std::vector<double> (*parse)(const std::string&)) {
+  return {name, needs, [=](Scenario& one, const std::string& text) { one.*member = parse(text); },
+          [=](const Scenario& one) {
+            std::string text;
+            for (const double number : one.*member) {
+              text += fmt::format("{}{}", text.empty() ? "" : ",", number);
+            }
+            return text.empty() ? Tree{} : Tree{text};
+          }};
+}
+
+/// Setting it also undoes what would stand in its place.
+Parameter overriding(Parameter parameter, void (*undo)(Scenario&)) {
+  parameter.set = [set = parameter.set, undo](Scenario& one, const std::string& text) {
+    set(one, text);
+    undo(one);
+  };
+  return parameter;
+}
+
+/// A file's keys are applied in this order.
+const std::vector<Parameter>& parameters() {
+  using S = Scenario;
+  constexpr double kLongest = 1e9;
+  static const std::vector<Parameter> all{
+      quantity("runs", 0, &S::runs, count_in, 1, 1e5),
+      overriding(quantity("blocks", kNoDuration, &S::blocks, count_in, 1, kMostBlocks),
+                 [](S& one) { one.duration_s.reset(); }),
+      quantity("duration", 0, &S::duration_s, parse_seconds, 1e-6, kLongest),
+      choice("topology", 0, &S::topology, {"random", "mesh"}),
+      overriding(quantity("nodes", kFreeSize, &S::nodes, count_in, 1, kMostNodes),
+                 [](S& one) {
+                   if (one.topology == Topology::mesh) {
+                     one.hash_power.clear();
+                   }
+                 }),
+      quantity("delay", kMesh, &S::delay_s, parse_seconds, 0, kLongest),
+      choice("delay_law", kMesh, &S::delay_law, {"fixed", "exponential"}),
+      list("links", kGraph, &S::links, links_in),
+      {"regions", kGraph, [](S& one, const std::string& text) { one.regions = load_regions(text); },
+       [](const S& one) { return to_tree(one.regions); }},
+      choice("bandwidth", kGraph, &S::bandwidth, {"regional", "ledger"}),
+      share("latency_spread", kGraph, &S::latency_spread),
+      quantity("message_delay", kGraph, &S::message_delay_s, parse_seconds, 0, kLongest),
+      quantity("transfer_delay", kGraph, &S::transfer_delay_s, parse_seconds, 0, kLongest),
+      flag("stop_and_wait", kGraph, &S::stop_and_wait),
+      choice("consensus", 0, &S::consensus, {"work", "stake"}),
+      list("hash_power", 0, &S::hash_power,
+           [](const std::string& text) {
+             return is_none(text) ? std::vector<double>{} : weights_in(text);
+           }),
+      share("hash_spread", kNoPowers, &S::hash_spread),
+      quantity("uncles", kWork, &S::uncles, count_in, 0, 1000),
+      quantity("uncle_depth", kWork | kUncles, &S::uncle_depth, count_in, 2, 1000),
+      share("quorum", kStake, &S::quorum),
+      choice("relay", kGraph, &S::relay, {"full", "compact"}),
+      share("compact_nodes", kGraph | kCompact, &S::compact_nodes),
+      quantity("compact_bytes", kGraph | kCompact, &S::compact_bytes, bytes_in, 1, 1e12),
+      share("miss_rate", kGraph | kCompact, &S::miss_rate),
+      list("miss_shares", kGraph | kCompact | kMisses, &S::miss_shares,
+           [](const std::string& text) { return numbers_in(text, parse_share); }),
+      flag("verification_delays", 0, &S::verification_delays),
+      share("verified_share", kDelays, &S::verified_share),
+      quantity("execution_rate", kDelays, &S::execution_bits_per_s, parse_bits_per_second, 1, 1e15),
+      choice("traffic", 0, &S::traffic, {"full", "mempool", "fresh"}),
+      flag("gossip", kGraph | kNotFresh, &S::gossip),
+      quantity("demand", kMempool, &S::demand, factor_in, 1e-6, 1000),
+      quantity("elasticity", kMempool, &S::elasticity, parse_number, 0.05, 10),
+      quantity("patience", kMempool, &S::patience_s, parse_seconds, 1e-6, kLongest),
+      quantity("pool_rate", kFresh, &S::pool_rate, parse_number, 0, 1e9),
+      quantity("mean_cost", kFresh, &S::mean_cost, parse_number, 1, 1e12),
+      quantity("least_cost", kFresh, &S::least_cost, parse_number, 0, 1e12),
+      flag("declared_limits", kFresh, &S::declared_limits),
+      flag("real_sizes", kFresh, &S::real_sizes),
+      flag("counts_genesis", 0, &S::counts_genesis)};
+  return all;
+}
+
+const Parameter& parameter_named(std::string_view name) {
+  const auto& all = parameters();
+  const auto found = std::ranges::find(all, name_key(name),
+                                       [](const Parameter& one) { return name_key(one.name); });
+  if (found == all.end()) {
+    const std::string nearest = suggestion(name, parameter_names());
+    throw InputError(
+        fmt::format("unknown parameter '{}'; {}", name,
+                    nearest.empty() ? "use " + in_words(parameter_names(), "or") : nearest));
+  }
+  return *found;
+}
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) {
+    throw InputError(otherwise);
+  }
+}
+
+}  // namespace
+
+std::size_t Scenario::node_count() const {
+  return topology == Topology::mesh && !hash_power.empty() ? hash_power.size()
+                                                           : static_cast<std::size_t>(nodes);
+}
+
+std::vector<std::string> parameter_names() {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters()) {
+    names.emplace_back(parameter.name);
+  }
+  return names;
+}
+
+void set_parameter(Scenario& scenario, std::string_view name, const std::string& value) {
+  parameter_named(name).set(scenario, value);
+}
+
+std::string why_unused(const Scenario& scenario, std::string_view name) {
+  const char* need = first_unmet(parameter_named(name).needs, scenario);
+  return need == nullptr ? "" : fmt::format("it needs {}", need);
+}
+
+void validate(const Scenario& scenario) {
+  const Ledger& ledger = scenario.ledger;
+  validate(ledger);
+  require(!ledger.cut_when_full,
+          "this ledger cuts a block as soon as it is full, which is not simulated; use `capacity`");
+  require(scenario.hash_power.size() <= scenario.node_count(),
+          "hash_power names more miners than there are nodes; add nodes");
+  require(scenario.duration_s.value_or(0) / ledger.interval_s <= kMostBlocks,
+          "a run may last 10,000,000 intervals; shorten the duration");
+  if (scenario.topology == Topology::random) {
+    require(!scenario.regions.shares.empty(), "a random topology needs regions; name some");
+    require(scenario.node_count() * scenario.links.size() <= 20'000'000,
+            "nodes times links may be 20,000,000; lower one of them");
+  }
+  if (scenario.traffic == Traffic::fresh) {
+    require(scenario.least_cost <= scenario.mean_cost, "least_cost is above mean_cost; lower it");
+    require(scenario.pool_rate * ledger.interval_s <= 1e7,
+            "a pool may hold 10,000,000 transactions; lower pool_rate");
+  }
+}
+
+Tree to_tree(const Scenario& scenario) {
+  Tree::Object object{{"ledger", profile::to_tree(scenario.ledger)}};
+  for (const Parameter& parameter : parameters()) {
+    if (first_unmet(parameter.needs, scenario) == nullptr) {
+      object.push_back({std::string(parameter.name), parameter.get(scenario)});
+    }
+  }
+  return {object};
+}
+
+}  // namespace pqledger::network
