@@ -62,10 +62,39 @@ void Network::publish(std::uint32_t node, const Block& block) {
   }
 }
 
+// A large random graph fits no cache. Each stage needs what the one before has fetched. GCC would
+// drop a call to a function that only prefetches.
+[[gnu::always_inline]] inline void Network::prefetch() const {
+  if (scenario_->topology == Topology::mesh) {
+    return;
+  }
+  if (const Event* far = events_.ahead(12)) {
+    __builtin_prefetch(&nodes_[far->node]);
+    __builtin_prefetch(&news_[far->node]);
+    if (far->sender == kNobody) {
+      __builtin_prefetch(&graph_.first_link[far->node]);
+    } else {
+      __builtin_prefetch(&nodes_[far->sender]);
+    }
+  }
+  if (const Event* nearer = events_.ahead(7); nearer != nullptr && nearer->sender == kNobody) {
+    constexpr std::size_t kLinksALine = 8;
+    const std::span<const Link> links = graph_.links_of(nearer->node);
+    for (std::size_t i = 0; i < links.size(); i += kLinksALine) {
+      __builtin_prefetch(&links[i]);
+    }
+    __builtin_prefetch(&links.back());
+  }
+  if (const Event* next = events_.ahead(2); next != nullptr && next->sender == kNobody) {
+    for (const Link& link : graph_.links_of(next->node)) {
+      __builtin_prefetch(&news_[link.peer]);
+    }
+  }
+}
+
 void Network::run_until(double time_s) {
-  while (!events_.empty() && events_.top().time_s <= time_s) {
-    const Event event = events_.top();
-    events_.pop();
+  for (Event event; events_.pop_until(time_s, event);) {
+    prefetch();
     if (event.sender == kNobody) {
       adopt(event.node, event.block, event.time_s);
     } else {

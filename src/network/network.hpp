@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <queue>
 #include <vector>
 
 #include "delays.hpp"
+#include "event_queue.hpp"
 #include "graph.hpp"
 #include "traffic.hpp"
 
@@ -41,13 +40,11 @@ class Network {
 
   /// The request of `node` reaches `sender`; or, without a sender, `node` has validated the block.
   struct Event {
-    double time_s;
-    std::uint32_t node;
-    std::uint32_t block;
+    double time_s = 0;
+    std::uint32_t node = 0;
+    std::uint32_t block = 0;
     std::uint32_t sender = kNobody;
     float latency_s = 0;
-
-    bool operator>(const Event& other) const { return time_s > other.time_s; }
   };
 
   /// The earliest announcement of the greatest height that is on its way to a node.
@@ -73,6 +70,7 @@ class Network {
     double validation_s = 0;
   };
 
+  void prefetch() const;
   void adopt(std::uint32_t node, std::uint32_t block, double now_s);
   void announce(std::uint32_t node, std::uint32_t block, double now_s);
   void broadcast(std::uint32_t node, std::uint32_t block, double now_s);
@@ -90,7 +88,7 @@ class Network {
   std::vector<News> news_;  ///< Apart from the nodes, since every link of every hop reads it.
   std::vector<Block> blocks_{Block{}};
   std::vector<double> first_found_s_{0};  ///< By height; negative for a slot without a block.
-  std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+  EventQueue<Event> events_;
   Delays delays_;
 };
 

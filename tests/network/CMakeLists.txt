@@ -1,0 +1,2 @@
+pqledger_test(network SOURCES mechanics_test.cpp scenario_test.cpp validation_test.cpp
+  LINK pqledger::network)
