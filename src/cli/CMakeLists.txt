@@ -3,6 +3,7 @@ add_executable(pqledger
   page.cpp sweeping.cpp timings.cpp
   commands/compare.cpp commands/ledgers.cpp
   replaying.cpp commands/migrate.cpp commands/replay.cpp
+  scenario_options.cpp commands/simulate.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
   commands/report.cpp commands/schemes.cpp commands/study.cpp)
 target_include_directories(pqledger PRIVATE .)

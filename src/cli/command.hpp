@@ -82,7 +82,9 @@ struct Command {
 [[nodiscard]] Command capacity_command();
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command migrate_command();
+[[nodiscard]] Command simulate_command();
 [[nodiscard]] Command ledgers_command();
+[[nodiscard]] Command scenarios_command();
 [[nodiscard]] Command schemes_command();
 [[nodiscard]] Command check_command();
 

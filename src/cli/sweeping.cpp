@@ -35,7 +35,8 @@ double parse_swept_value(Quantity quantity, const std::string& text) {
     case Quantity::factor:
       break;
   }
-  return parse_number(text);
+  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100
+                             : parse_number(text);
 }
 
 /// "FROM..TO", then ":STEPS", ":log" or ":linear" in any order.
@@ -78,7 +79,13 @@ model::SweepAxis parse_sweep(const std::string& text, const Ledger& ledger, std:
   if (equals == std::string::npos) {
     return model::range_axis(parameter, parameter.usual, steps);
   }
-  const std::string given = text.substr(equals + 1);
+  return parse_axis(parameter, text.substr(equals + 1), steps);
+}
+
+}  // namespace
+
+model::SweepAxis parse_axis(const model::Parameter& parameter, const std::string& given,
+                            std::size_t steps) {
   if (given.find("..") != std::string::npos || given.find(':') != std::string::npos) {
     return parse_range(parameter, given, steps);
   }
@@ -88,8 +95,6 @@ model::SweepAxis parse_sweep(const std::string& text, const Ledger& ledger, std:
   }
   return model::list_axis(parameter, std::move(values));
 }
-
-}  // namespace
 
 Options sweep_option() {
   return {{"--sweep", "NAME[=VALUES]",

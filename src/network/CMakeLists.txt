@@ -1,5 +1,5 @@
 pqledger_library(network
-  SOURCES files.cpp graph.cpp network.cpp outcome.cpp parameters.cpp simulation.cpp traffic.cpp
+  SOURCES campaign.cpp files.cpp graph.cpp network.cpp outcome.cpp parameters.cpp simulation.cpp traffic.cpp
   PUBLIC pqledger::model
   PRIVATE pqledger::stats)
 pqledger_embed_folder(pqledger_network regions)

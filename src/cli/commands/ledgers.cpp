@@ -4,13 +4,15 @@
 #include "options.hpp"
 #include "profile/shelf.hpp"
 #include "report/documents.hpp"
+#include "report/simulation.hpp"
 
 namespace pqledger::cli {
 namespace {
 
-int run_ledgers(const Arguments& arguments) {
+/// Prints a built-in file that is named alone, and otherwise what `describe` makes of the names.
+int run_shelf(const Arguments& arguments, const profile::Shelf& shelf,
+              document::Document (*describe)(const std::vector<std::string>&)) {
   const Format format = read_format(arguments);
-  const profile::Shelf& shelf = profile::ledger_shelf();
   std::vector<std::string> names = arguments.files();
   if (names.size() == 1 && !arguments.has("--format") && shelf.find(names.front()) != nullptr) {
     print_text(shelf.at(names.front()).text);
@@ -21,13 +23,30 @@ int run_ledgers(const Arguments& arguments) {
       names.emplace_back(file.name);
     }
   }
-  std::vector<Ledger> ledgers;
-  ledgers.reserve(names.size());
-  for (const std::string& name : names) {
-    ledgers.push_back(spelled_out(load_ledger(name), name));
-  }
-  print_result("ledgers", report::ledgers_document(ledgers), format);
+  print_result(std::string(shelf.kind) + "s", describe(names), format);
   return 0;
+}
+
+int run_ledgers(const Arguments& arguments) {
+  return run_shelf(arguments, profile::ledger_shelf(), [](const std::vector<std::string>& names) {
+    std::vector<Ledger> ledgers;
+    ledgers.reserve(names.size());
+    for (const std::string& name : names) {
+      ledgers.push_back(spelled_out(load_ledger(name), name));
+    }
+    return report::ledgers_document(ledgers);
+  });
+}
+
+int run_scenarios(const Arguments& arguments) {
+  return run_shelf(arguments, network::scenario_shelf(), [](const std::vector<std::string>& names) {
+    std::vector<network::Scenario> scenarios;
+    for (const std::string& name : names) {
+      Ledger& ledger = scenarios.emplace_back(network::load_scenario(name)).ledger;
+      ledger = spelled_out(ledger, name);
+    }
+    return report::scenarios_document(scenarios);
+  });
 }
 
 }  // namespace
@@ -39,6 +58,16 @@ Command ledgers_command() {
           .files = Option{"LEDGER", "", "A built-in name to print, or files to check"},
           .options = format_option(),
           .run = run_ledgers,
+          .needs_files = false};
+}
+
+Command scenarios_command() {
+  return {.name = "scenarios",
+          .summary = "List the scenarios of `simulate`, print one as TOML, or check your own",
+          .example = "pqledger scenarios reference > my-network.toml",
+          .files = Option{"SCENARIO", "", "A built-in name to print, or files to check"},
+          .options = format_option(),
+          .run = run_scenarios,
           .needs_files = false};
 }
 

@@ -1,0 +1,83 @@
+#include "network/campaign.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/parallel.hpp"
+#include "base/units.hpp"
+#include "pqledger/error.hpp"
+
+namespace pqledger::network {
+
+std::size_t Campaign::runs_each() const {
+  return static_cast<std::size_t>(points.front().scenario.runs);
+}
+
+std::size_t Campaign::total_runs() const { return points.size() * entrants.size() * runs_each(); }
+
+std::size_t Campaign::place_on(std::size_t axis, std::size_t point) const {
+  for (std::size_t later = axis + 1; later < axes.size(); ++later) {
+    point /= axes[later].labels.size();
+  }
+  return point % axes[axis].labels.size();
+}
+
+void check_size(std::size_t points, std::size_t entrants, std::size_t runs_each) {
+  const auto require = [](std::size_t count, std::size_t most, const char* what,
+                          const char* remedy) {
+    if (count > most) {
+      throw InputError(fmt::format("that makes {} {}, and at most {} are allowed; {}",
+                                   format_count(static_cast<std::int64_t>(count)), what,
+                                   format_count(static_cast<std::int64_t>(most)), remedy));
+    }
+  };
+  require(points, kMostPoints, "points", "sweep fewer values");
+  require(points * entrants, model::kMostSweepRows, "rows", "take fewer values or schemes");
+  require(points * entrants * runs_each, kMostRuns, "runs in all",
+          "take fewer runs, schemes or swept values");
+}
+
+std::vector<RunResult> run_shard(const Campaign& campaign, Shard shard, int threads,
+                                 const Progress& progress) {
+  const std::size_t each = campaign.runs_each();
+  const std::size_t entrants = campaign.entrants.size();
+  std::vector<RunResult> runs(shard.runs_among(campaign.total_runs()));
+  const std::size_t tell_every = 1 + runs.size() / 1000;
+  std::atomic<std::size_t> done = 0;
+  std::mutex telling;
+  parallel_for(runs.size(), threads, [&](std::size_t i) {
+    const std::size_t number = shard.index + i * shard.count;
+    const Point& point = campaign.points[number / each / entrants];
+    runs[i] = simulate(point.scenario, point.workloads[number / each % entrants], campaign.seed,
+                       static_cast<std::int64_t>(number % each));
+    if (++done % tell_every == 0 && progress) {
+      const std::scoped_lock lock(telling);
+      progress(static_cast<double>(done) / static_cast<double>(runs.size()));
+    }
+  });
+  return runs;
+}
+
+bool Results::has_any_block() const {
+  return std::ranges::any_of(outcomes, [](const Outcome& outcome) {
+    return outcome.means[Metric::main_blocks].value_or(Estimate{}).value > 0;
+  });
+}
+
+Results conclude(Campaign campaign, std::span<const RunResult> runs) {
+  const std::size_t each = campaign.runs_each();
+  std::vector<Outcome> outcomes;
+  for (const Point& point : campaign.points) {
+    for (const Workload& workload : point.workloads) {
+      outcomes.push_back(
+          summarize(point.scenario, workload, runs.subspan(outcomes.size() * each, each)));
+    }
+  }
+  return {std::move(campaign), std::move(outcomes)};
+}
+
+}  // namespace pqledger::network
