@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <secp256k1.h>
+#include <secp256k1_recovery.h>
 
 #include "adapters.hpp"
 #include "base/random.hpp"
@@ -12,6 +13,9 @@
 
 namespace pqledger::providers {
 namespace {
+
+/// r, s and the byte that picks the key (SEC 1, section 4.1.6).
+constexpr std::size_t kRecoverableBytes = 65;
 
 std::optional<secp256k1_pubkey> parse_key(ByteView compressed) {
   secp256k1_pubkey key;
@@ -57,6 +61,24 @@ class EcdsaSigningKey : public SigningKey {
       throw Error("libsecp256k1 could not sign");
     }
     return length;
+  }
+
+  [[nodiscard]] std::size_t sign_recoverable(ByteView message, ByteView context,
+                                             MutableBytes out) const override {
+    require_none(*scheme_, "context", context);
+    if (out.size() < kRecoverableBytes) {
+      throw InputError(scheme_->name + ": a recoverable signature needs room for 65 bytes");
+    }
+    secp256k1_ecdsa_recoverable_signature signature;
+    if (secp256k1_ecdsa_sign_recoverable(secp256k1_library(), &signature, sha256(message).data(),
+                                         scalar_.data(), nullptr, nullptr) != 1) {
+      throw Error("libsecp256k1 could not sign");
+    }
+    int choice = 0;
+    secp256k1_ecdsa_recoverable_signature_serialize_compact(secp256k1_library(), out.data(),
+                                                            &choice, &signature);
+    out[kRecoverableBytes - 1] = static_cast<std::uint8_t>(choice);
+    return kRecoverableBytes;
   }
 
  private:
@@ -106,6 +128,30 @@ class EcdsaSigner : public Signer {
     const auto key = parse_key(public_key);
     return key ? std::make_unique<EcdsaVerifyingKey>(*key) : nullptr;
   }
+
+  [[nodiscard]] bool recover(ByteView message, ByteView context, ByteView signature,
+                             MutableBytes public_key) const override {
+    const secp256k1_context* library = secp256k1_library();
+    secp256k1_ecdsa_recoverable_signature parsed;
+    if (!context.empty() || public_key.size() != 33 || signature.size() != kRecoverableBytes ||
+        signature.back() > 3 ||
+        secp256k1_ecdsa_recoverable_signature_parse_compact(library, &parsed, signature.data(),
+                                                            signature.back()) != 1) {
+      return false;
+    }
+    // The library recovers from the higher s too, which would give each signature a twin (EIP-2).
+    secp256k1_ecdsa_signature plain;
+    secp256k1_ecdsa_recoverable_signature_convert(library, &plain, &parsed);
+    secp256k1_pubkey key;
+    if (secp256k1_ecdsa_signature_normalize(library, nullptr, &plain) == 1 ||
+        secp256k1_ecdsa_recover(library, &key, &parsed, sha256(message).data()) != 1) {
+      return false;
+    }
+    std::size_t length = public_key.size();
+    secp256k1_ec_pubkey_serialize(library, public_key.data(), &length, &key,
+                                  SECP256K1_EC_COMPRESSED);
+    return true;
+  }
 };
 
 class Secp256k1 : public Provider {
@@ -119,8 +165,11 @@ class Secp256k1 : public Provider {
     if (!has_built_in_sizes(scheme)) {
       return nullptr;
     }
-    const Signer::Info details{
-        .scheme = scheme, .provider = name(), .provider_version = version(), .can_prepare = true};
+    const Signer::Info details{.scheme = scheme,
+                               .provider = name(),
+                               .provider_version = version(),
+                               .can_prepare = true,
+                               .can_recover = scheme.name == "ECDSA-secp256k1"};
     if (scheme.name == "Schnorr-secp256k1") {
       return make_schnorr(details);
     }

@@ -8,6 +8,7 @@
 
 #include "pqledger/bytes.hpp"
 #include "pqledger/costs.hpp"
+#include "pqledger/error.hpp"
 
 /// Real signing and verification, for measuring. None of it is audited: do not guard funds with it.
 namespace pqledger {
@@ -22,6 +23,13 @@ class SigningKey {
   /// InputError for an argument that the scheme does not allow, and Error if the library fails.
   [[nodiscard]] virtual std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                          MutableBytes signature) const = 0;
+
+  /// Signs in the form that Signer::recover reads, and returns the length; `signature` needs room
+  /// for the scheme's `recoverable_signature_bytes`. Throws InputError unless `info().can_recover`.
+  [[nodiscard]] virtual std::size_t sign_recoverable(ByteView /*message*/, ByteView /*context*/,
+                                                     MutableBytes /*signature*/) const {
+    throw InputError("this implementation has no signature that yields its key");
+  }
 };
 
 /// A public key, decoded and expanded once. It must not outlive its Signer.
@@ -43,6 +51,7 @@ class Signer {
     bool can_prepare = false;
     /// Whether a given seed and randomness give the bytes of the scheme's known-answer tests.
     bool reproduces_known_answers = false;
+    bool can_recover = false;  ///< Whether it has `sign_recoverable` and `recover`.
   };
 
   explicit Signer(Info info) : info_(std::move(info)) {}
@@ -65,6 +74,14 @@ class Signer {
 
   /// Null if the key is malformed, or unless `info().can_prepare`.
   [[nodiscard]] virtual std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const = 0;
+
+  /// Writes the key under which a recoverable signature is valid, into a span of exactly the
+  /// scheme's size. A forgery may yield some other key, so compare it with the one expected. False
+  /// if it yields none, or unless `info().can_recover`.
+  [[nodiscard]] virtual bool recover(ByteView /*message*/, ByteView /*context*/,
+                                     ByteView /*signature*/, MutableBytes /*public_key*/) const {
+    return false;
+  }
 
  private:
   Info info_;
