@@ -83,6 +83,7 @@ struct Command {
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command migrate_command();
 [[nodiscard]] Command simulate_command();
+[[nodiscard]] Command chain_command();
 [[nodiscard]] Command ledgers_command();
 [[nodiscard]] Command scenarios_command();
 [[nodiscard]] Command schemes_command();

@@ -5,6 +5,7 @@ pqledger_library(report
           comparison.cpp comparison_document.cpp comparison_figures.cpp comparison_gate.cpp
           migration.cpp migration_dates.cpp replay.cpp replay_tables.cpp
           simulation.cpp simulation_figures.cpp simulation_words.cpp
-  PUBLIC pqledger::document pqledger::import pqledger::measure pqledger::network)
+          chain.cpp
+  PUBLIC pqledger::chain pqledger::document pqledger::import pqledger::measure pqledger::network)
 # Nothing here is timed, and -O3 doubles the time that these files take to compile.
 target_compile_options(pqledger_report PRIVATE -O1)

@@ -1,0 +1,4 @@
+pqledger_library(chain
+  SOURCES block.cpp experiment.cpp node.cpp sampling.cpp signatures.cpp wallet.cpp
+  PUBLIC pqledger::measure pqledger::profile
+  PRIVATE OpenSSL::Crypto)

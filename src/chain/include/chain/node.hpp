@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "chain/block.hpp"
+
+namespace pqledger::chain {
+
+/// In the order in which they are looked for: first those of the block, then each transaction's.
+enum class Fault {
+  malformed,
+  wrong_parent,
+  wrong_height,
+  wrong_hash,
+  key_mismatch,
+  no_stored_key,
+  bad_signature,
+  unknown_sender,
+  wrong_nonce,
+  overdraft,
+  overflow,
+};
+
+struct Rejection {
+  Fault fault = Fault::malformed;
+  std::optional<std::size_t> transaction;  ///< The first at fault, from 0.
+
+  bool operator==(const Rejection&) const = default;
+};
+
+/// "transaction 3: its signature is not the sender's".
+[[nodiscard]] std::string to_string(const Rejection& rejection);
+
+struct Account {
+  std::uint64_t balance = 0;
+  std::uint64_t nonce = 0;
+
+  bool operator==(const Account&) const = default;
+};
+
+struct State {
+  std::uint32_t height = 0;
+  Hash tip{};  ///< Zeros before the first block.
+  std::map<Address, Account> accounts;
+  std::map<Address, Bytes> keys;  ///< Where keys are stored: those of the first accounts.
+
+  bool operator==(const State&) const = default;
+};
+
+struct Allocation {
+  ByteView public_key;
+  std::uint64_t balance = 0;
+};
+
+/// Where a validation's time went, summed over its threads.
+struct Phases {
+  double decode_s = 0;
+  double hash_s = 0;
+  double verify_s = 0;
+  double state_s = 0;
+};
+
+struct Validation {
+  std::optional<Rejection> rejection;
+  Phases phases;  ///< Complete only for an accepted block.
+};
+
+/// Validates blocks and keeps the accounts.
+class Node {
+ public:
+  /// Throws InputError if a key is allocated twice.
+  Node(const Rules& rules, std::span<const Allocation> genesis);
+
+  [[nodiscard]] const State& state() const { return state_; }
+
+  /// The header of a block that would follow the tip.
+  [[nodiscard]] Header next_header(std::uint64_t timestamp) const;
+
+  /// Applies all of a block, or rejects it and changes nothing. Any bytes may be given. Neither the
+  /// state nor the rejection depends on `threads`, which counts as 1 if it is less.
+  [[nodiscard]] Validation append(ByteView block, int threads = 1);
+
+ private:
+  Rules rules_;
+  State state_;
+};
+
+}  // namespace pqledger::chain

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "base/random.hpp"
+#include "measure/clock.hpp"
+#include "pqledger/costs.hpp"
+#include "stats/bootstrap.hpp"
+
+namespace pqledger::chain {
+
+/// The range of six values is the first to hold their median with 95 % confidence.
+inline constexpr std::size_t kFewestSamples = 6;
+inline constexpr std::size_t kRounds = 100;
+
+/// Timings, by the round in which they were taken.
+class Samples {
+ public:
+  void add(std::size_t round, double value);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Needs a value, and kFewestSamples for an interval. The host's speed drifts, so the bootstrap
+  /// resamples whole stretches of rounds.
+  [[nodiscard]] Estimate median(Rng rng) const;
+
+ private:
+  static constexpr std::size_t kStretches = 20;
+
+  stats::Clusters stretches_ = stats::Clusters(kStretches);
+  std::size_t size_ = 0;
+};
+
+struct Quota {
+  std::size_t calls = 0;          ///< Of each lane.
+  std::optional<double> seconds;  ///< After which a lane stops, once it has kFewestSamples.
+};
+
+/// Gives the lanes turns in shuffled rounds. Each lane's calls are spread over all of the rounds,
+/// however few it can afford, so that every lane meets the same host.
+void interleave(std::size_t lanes, const Quota& quota, measure::Clock& clock, Rng rng,
+                const std::function<void(std::size_t lane, std::size_t round)>& call);
+
+}  // namespace pqledger::chain

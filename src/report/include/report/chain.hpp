@@ -1,0 +1,11 @@
+#pragma once
+
+#include "chain/experiment.hpp"
+#include "document/document.hpp"
+
+namespace pqledger::report {
+
+/// Sizes, times, where validation time goes, and what equation 4 predicts. Needs a result.
+[[nodiscard]] document::Document chain_document(const chain::Experiment& experiment);
+
+}  // namespace pqledger::report
