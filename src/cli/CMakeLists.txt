@@ -1,9 +1,9 @@
 add_executable(pqledger
   arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp ledger_options.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
   page.cpp sweeping.cpp timings.cpp
-  commands/compare.cpp commands/ledgers.cpp
+  commands/chain.cpp commands/compare.cpp commands/ledgers.cpp
   replaying.cpp commands/migrate.cpp commands/replay.cpp
-  scenario_options.cpp commands/simulate.cpp
+  scenario_options.cpp sharding.cpp commands/simulate.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
   commands/report.cpp commands/schemes.cpp commands/study.cpp)
 target_include_directories(pqledger PRIVATE .)

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "measure/machine.hpp"
+#include "network/shard.hpp"
 #include "simulation_parts.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
@@ -57,15 +58,14 @@ auto margin_text(Metric metric) {
   return [metric](const Trial& trial) { return with_margin(trial[metric]); };
 }
 
-/// It starts with the scheme and the swept values.
+/// The swept values share the first column, which a terminal repeats if it must fold the table.
 TrialTable trial_table(std::span<const Trial> trials, std::string key, std::string title) {
-  TrialTable table(trials, std::move(key), std::move(title), "simulated");
-  table.text("Scheme", [](const Trial& trial) { return trial.who().label; });
-  const auto& axes = trials.front().results->campaign.axes;
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    table.quantity(axes[i].title,
-                   [&](const Trial& trial) { return axes[i].labels[trial.place_on(i)]; });
+  std::string heading = "Scheme";
+  for (const network::Axis& axis : trials.front().results->campaign.axes) {
+    heading += ", " + lower_case(axis.title);
   }
+  TrialTable table(trials, std::move(key), std::move(title), "simulated");
+  table.text(heading, &Trial::label);
   return table;
 }
 
@@ -101,8 +101,14 @@ void add_trial_fields(TrialTable& table, const Campaign& campaign) {
 
 document::Table network_table(std::span<const Trial> trials, const Campaign& campaign) {
   TrialTable table = trial_table(trials, "rows", "Blocks on the network");
-  if (campaign.axes.empty()) {
-    table.quantity("Tx a block", mean_text(Metric::tx_per_block));
+  const auto held = mean_text(Metric::tx_per_block);
+  const bool held_alike = trials.size() > 1 && std::ranges::all_of(trials, [&](const Trial& one) {
+                            return !held(one).empty() && held(one) == held(trials.front());
+                          });
+  if (held_alike) {
+    table.note(fmt::format("In every row, a block holds {} transactions.", held(trials.front())));
+  } else if (campaign.axes.empty()) {
+    table.quantity("Tx a block", held);
   }
   table.quantity("TPS", margin_text(Metric::tps))
       .quantity("Verify (ms)", margin_text(Metric::block_verify_ms))
@@ -132,9 +138,9 @@ document::Table mempool_table(std::span<const Trial> trials, const Campaign& cam
       .quantity("Fee level (×)", margin_text(Metric::fee_level))
       .note(demand_note(campaign))
       .note(
-          "Demand is what remains at the scheme's least fee. Confirmation is the mean wait of "
-          "those that got in. The fee level is what it takes to get into the median block, over "
-          "today's least fee.")
+          "Demand is what remains at the scheme's least fee. The backlog is that at the end of a "
+          "run. Confirmation is the mean wait of those that got in. The fee level is what it takes "
+          "to get into the median block, over today's least fee.")
       .build(Audience::people);
 }
 
@@ -219,6 +225,15 @@ std::vector<std::string> campaign_notes(const Assessment& assessment,
 
 }  // namespace
 
+std::string Trial::label() const {
+  const auto& axes = results->campaign.axes;
+  std::string text = who().label;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    text += ", " + axes[i].labels[place_on(i)];
+  }
+  return text;
+}
+
 std::vector<Trial> trials_of(const Results& results) {
   const Campaign& campaign = results.campaign;
   const std::size_t points = campaign.points.size() / (campaign.compares_sizes ? 2 : 1);
@@ -286,6 +301,24 @@ document::Section simulation_section(const Results& results) {
     section.blocks.push_back(std::move(block));
   }
   return section;
+}
+
+document::Document shard_document(const Campaign& campaign, network::Shard shard,
+                                  bool was_finished) {
+  using network::Shard;
+  const std::size_t runs = shard.runs_among(campaign.total_runs());
+  TableBuilder<Shard> table({&shard, 1}, "rows", "Shard", "simulated");
+  table.field("shard", &Shard::index)
+      .field("shards", &Shard::count)
+      .field("file", network::shard_file_name)
+      .field("fingerprint", [&](Shard) { return network::fingerprint(campaign); })
+      .field("runs", [&](Shard) { return runs; })
+      .field("was_finished", [&](Shard) { return was_finished; });
+  return {.verdict = fmt::format("Shard {} {}, with {} of the {}.", to_string(shard),
+                                 was_finished ? "was finished already" : "is finished", runs,
+                                 counted(campaign.total_runs(), "run")),
+          .warnings = campaign.warnings,
+          .sections = {{.blocks = {table.build(Audience::machines)}}}};
 }
 
 document::Document scenarios_document(std::span<const network::Scenario> scenarios) {

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "simulation_parts.hpp"
 #include "wording.hpp"
 
@@ -32,7 +33,8 @@ std::vector<Plotted> plotted_metrics(const network::Campaign& campaign) {
   return {{Metric::tps, "throughput", "Throughput", "Transactions a second"},
           {Metric::stale_percent, "stale", lost, lost + " (%)"},
           {Metric::arrival_p90_s, "arrival", "Arrival at 90% of nodes", "Time (s)"},
-          {Metric::confirmation_s, "confirmation", "Confirmation time", "Mean wait (s)"}};
+          {Metric::confirmation_s, "confirmation", "Confirmation time",
+           "Mean wait of those that got in (s)"}};
 }
 
 /// Logarithmic where the values span more than a linear scale can show, and none is zero.
@@ -56,19 +58,10 @@ bool any_has(std::span<const Trial> trials, Metric metric) {
   return std::ranges::any_of(trials, [&](const Trial& trial) { return trial[metric].has_value(); });
 }
 
-std::string trial_label(const Trial& trial) {
-  const auto& axes = trial.results->campaign.axes;
-  std::string label = trial.who().label;
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    label += ", " + axes[i].labels[trial.place_on(i)];
-  }
-  return label;
-}
-
 CategoryChart chart_of_trials(std::span<const Trial> trials, document::Axis axis) {
   CategoryChart chart{.axis = std::move(axis)};
   for (const Trial& trial : trials) {
-    chart.categories.push_back(trial_label(trial));
+    chart.categories.push_back(trial.label());
   }
   return chart;
 }
@@ -170,8 +163,10 @@ void add_swept_figures(std::vector<Figure>& figures, std::vector<Trial> trials, 
     const auto shown = part.first(std::min(each, part.size()));
     figures.push_back(
         {fmt::format("simulation-{}{}", what.key, needed > 1 ? fmt::format("-{}", panel + 1) : ""),
-         fmt::format("{} by {}{}", what.title, axis.name,
-                     needed > 1 ? fmt::format(" ({} of {})", panel + 1, needed) : ""),
+         fmt::format("{} by {}{}", what.title, lower_case(axis.title),
+                     needed > 1
+                         ? fmt::format(" ({} of {}, each on its own scale)", panel + 1, needed)
+                         : ""),
          "simulated",
          fmt::format("Means over the runs; the table has their intervals{}.{}",
                      needed > panels ? ", and the lines that are not drawn" : "",

@@ -25,6 +25,8 @@ struct Trial {
   [[nodiscard]] std::size_t place_on(std::size_t axis) const {
     return results->campaign.place_on(axis, point);
   }
+  /// "ML-DSA-44", or in a sweep "ML-DSA-44, 4 MB".
+  [[nodiscard]] std::string label() const;
   /// Only in a campaign that compares sizes.
   [[nodiscard]] Trial without_sizes() const {
     return {results, point + results->campaign.points.size() / 2, entrant};

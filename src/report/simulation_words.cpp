@@ -109,6 +109,29 @@ std::string keeping_up_sentence(const std::vector<Trial>& well, std::size_t all)
                      trial_name(most));
 }
 
+/// What full blocks would carry, over the demand; 1 without a mempool.
+double room_for_demand(const Trial& trial) {
+  const network::Point& point = trial.results->campaign.points[trial.point];
+  const double demand = trial[Metric::demand_tps].value_or(Estimate{}).value;
+  const double room =
+      point.workloads[trial.entrant].tx_per_block / point.scenario.ledger.interval_s;
+  return demand > 0 ? room / demand : 1;
+}
+
+/// A network can keep up with its blocks while the blocks do not keep up with demand.
+std::string mempool_sentence(const std::vector<Trial>& trials) {
+  const auto crowded =
+      trials_where(trials, [](const Trial& trial) { return room_for_demand(trial) < 0.999; });
+  if (crowded.empty()) {
+    return {};
+  }
+  const Trial worst = std::ranges::min(crowded, {}, room_for_demand);
+  return fmt::format("The assumed demand overflows the blocks of {}: {} hold {} of it.",
+                     schemes_among(crowded),
+                     trials.size() > 1 ? "those of " + trial_name(worst) : "they",
+                     percent(100 * room_for_demand(worst)));
+}
+
 /// Of the trial that sizes cost the most.
 std::string sizes_sentence(const std::vector<Trial>& trials) {
   const auto running = trials_where(
@@ -211,10 +234,9 @@ std::string simulation_verdict(const network::Results& results) {
     sentences.push_back(fmt::format("Without a verification time, {} could not be simulated.",
                                     schemes_among(unknown)));
   }
-  if (const std::string sizes = results.campaign.compares_sizes ? sizes_sentence(all) : "";
-      !sizes.empty()) {
-    sentences.push_back(sizes);
-  }
+  sentences.push_back(mempool_sentence(all));
+  sentences.push_back(results.campaign.compares_sizes ? sizes_sentence(all) : "");
+  std::erase(sentences, "");
   return join(sentences, " ");
 }
 

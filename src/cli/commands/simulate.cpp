@@ -1,16 +1,25 @@
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "assessing.hpp"
+#include "base/output.hpp"
 #include "command.hpp"
+#include "extensions.hpp"
+#include "measure/machine.hpp"
 #include "measure/plan.hpp"
+#include "network/shard.hpp"
 #include "options.hpp"
 #include "page.hpp"
 #include "report/simulation.hpp"
 #include "scenario_options.hpp"
+#include "sharding.hpp"
 #include "timings.hpp"
 
 namespace pqledger::cli {
 namespace {
+
+constexpr const char* kShardFolder = "pqledger-shards";
 
 /// Here `--seed` is the simulation's, and not that of a measurement or its analysis.
 Options simulated_scheme_options() {
@@ -60,7 +69,86 @@ int publish_simulation(const Arguments& arguments, const Page& page,
   return results.has_any_block() ? 0 : 1;
 }
 
+Options shard_options() {
+  return {{"--shard", "I/N|auto", "Do one of N parts, for --merge; auto asks Slurm or Open MPI"},
+          {"--shard-dir", "DIR", fmt::format("Gets the shard's file (default: {})", kShardFolder)}};
+}
+
+/// The functions that write files take `--out` to be what chose the place.
+template <typename Write>
+void in_shard_folder(Write write) {
+  const auto reworded = [](const Error& error) {
+    const std::string message = error.what();
+    return message.ends_with("--out") ? message.substr(0, message.rfind("--out")) + "--shard-dir"
+                                      : message;
+  };
+  try {
+    write();
+  } catch (const InputError& error) {
+    throw InputError(reworded(error));
+  } catch (const Error& error) {
+    throw Error(reworded(error));
+  }
+}
+
+int run_one_shard(const Arguments& arguments, network::Shard shard) {
+  arguments.refuse(Page::option("simulate"), "only --merge has the whole result");
+  if (wants_timings_here(arguments)) {
+    throw InputError(
+        "--shard needs stored timings, since each machine would measure its own; add --timings "
+        "paper, or --timings FILE after `pqledger measure --out FILE`");
+  }
+  const network::Campaign campaign = read_campaign(arguments);
+  const std::string folder = arguments.text_or("--shard-dir", kShardFolder);
+  const std::string path =
+      folder + (folder.ends_with('/') ? "" : "/") + network::shard_file_name(shard);
+  const bool was_finished = network::is_finished(path, campaign, shard);
+  if (!was_finished) {
+    in_shard_folder([&] { check_replaceable(path); });
+    const auto runs = run_with_progress(arguments, campaign, shard);
+    // Another process may have taken the name in the meantime.
+    if (!network::is_finished(path, campaign, shard)) {
+      in_shard_folder([&] { replace_file(path, network::shard_text(campaign, shard, runs)); });
+    }
+  }
+  print_result("simulate", report::shard_document(campaign, shard, was_finished),
+               read_format(arguments));
+  print_note(fmt::format("It is in {}.", path));
+  return 0;
+}
+
+int run_merge(const Arguments& arguments) {
+  Options unused = campaign_options() + shard_options() + extension_options();
+  std::erase_if(unused, [](const Option& option) { return option.name == "--format"; });
+  arguments.refuse(unused, "the shards hold the whole campaign");
+  (void)read_format(arguments);
+  const Page page(arguments, "simulate");
+  const network::Merged merged = network::merge_shards(
+      arguments.files().empty() ? std::vector<std::string>{kShardFolder} : arguments.files(),
+      measure::tool_version());
+  if (!merged.results) {
+    for (const std::string& problem : merged.problems) {
+      print_error(problem);
+    }
+    throw InputError(
+        "nothing was merged; remove any file that does not belong, then run the shards again, "
+        "which skips the finished ones");
+  }
+  return publish_simulation(arguments, page, *merged.results);
+}
+
 int run_simulate(const Arguments& arguments) {
+  if (arguments.has("--merge")) {
+    return run_merge(arguments);
+  }
+  if (!arguments.files().empty()) {
+    throw InputError(fmt::format("'{}' needs --scenario before it, or --merge if it holds shards",
+                                 arguments.files().front()));
+  }
+  if (const auto shard = arguments.parsed("--shard", parse_shard)) {
+    return run_one_shard(arguments, *shard);
+  }
+  arguments.refuse(shard_options(), "there is no --shard");
   const Page page(arguments, "simulate");
   network::Campaign campaign = read_campaign(arguments);
   const auto runs = run_with_progress(arguments, campaign, {});
@@ -73,8 +161,11 @@ Command simulate_command() {
   return {.name = "simulate",
           .summary = "Simulate a network under each scheme: block arrival, stale blocks and fees",
           .example = "pqledger simulate --timings paper --scenario bitcoin --relay full",
-          .options = campaign_options() + Page::option("simulate"),
-          .run = run_simulate};
+          .files = Option{"SHARDS", "", "With --merge: their folder, or their files"},
+          .options = campaign_options() + Page::option("simulate") + shard_options() +
+                     Options{{"--merge", "", "Print the result of a campaign from its shards"}},
+          .run = run_simulate,
+          .needs_files = false};
 }
 
 }  // namespace pqledger::cli

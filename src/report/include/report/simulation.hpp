@@ -23,6 +23,10 @@ namespace pqledger::report {
 /// For a study's report: the verdict, the tables and the figures. Its keys start with "simulation".
 [[nodiscard]] document::Section simulation_section(const network::Results& results);
 
+/// What one shard has done, or had done already.
+[[nodiscard]] document::Document shard_document(const network::Campaign& campaign,
+                                                network::Shard shard, bool was_finished);
+
 [[nodiscard]] document::Document scenarios_document(std::span<const network::Scenario> scenarios);
 
 }  // namespace pqledger::report

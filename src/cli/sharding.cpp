@@ -1,0 +1,104 @@
+#include "sharding.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <optional>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "base/names.hpp"
+#include "base/text.hpp"
+#include "pqledger/error.hpp"
+
+namespace pqledger::cli {
+namespace {
+
+using network::Shard;
+
+std::optional<std::size_t> plain_number(std::string_view text) {
+  std::uint32_t value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return failure == std::errc{} && end == text.data() + text.size() ? std::optional(value)
+                                                                    : std::nullopt;
+}
+
+bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
+
+std::size_t number_from(const char* variable, std::optional<std::size_t> fallback = {}) {
+  const char* text = std::getenv(variable);
+  const auto value = text == nullptr ? fallback : plain_number(text);
+  if (!value) {
+    throw InputError(fmt::format("{} is {}; give the shard as I/N", variable,
+                                 text == nullptr ? "not set" : "not a whole number"));
+  }
+  return *value;
+}
+
+Shard rank_from(const char* rank, const char* size) {
+  const Shard shard{number_from(rank), number_from(size)};
+  if (shard.index >= shard.count) {
+    throw InputError(fmt::format("{} must be below {}; give the shard as I/N", rank, size));
+  }
+  return shard;
+}
+
+Shard array_task() {
+  const std::size_t id = number_from("SLURM_ARRAY_TASK_ID");
+  const std::size_t count = number_from("SLURM_ARRAY_TASK_COUNT");
+  const std::size_t step = number_from("SLURM_ARRAY_TASK_STEP", 1);
+  if (!is_set("SLURM_ARRAY_TASK_MIN") && step == 1 && id == count && count > 0) {
+    return {0, count};  // As N/N.
+  }
+  const std::size_t first = number_from("SLURM_ARRAY_TASK_MIN", 0);
+  const std::size_t last = first + (count - 1) * step;
+  if (count == 0 || step == 0 || id < first || id > last || (id - first) % step != 0 ||
+      number_from("SLURM_ARRAY_TASK_MAX", last) != last) {
+    throw InputError(
+        "the Slurm array is not one evenly spaced range; submit all of it, as finished shards are "
+        "not redone, or give the shard as I/N");
+  }
+  return {(id - first) / step, count};
+}
+
+/// The ranks within each task of an array share that task's part.
+Shard scheduled_shard() {
+  const bool in_array = is_set("SLURM_ARRAY_TASK_ID");
+  Shard rank;
+  // Under mpirun, Slurm's rank is that of a daemon. In a batch script, it is 0 until srun starts a
+  // step.
+  if (is_set("OMPI_COMM_WORLD_RANK")) {
+    rank = rank_from("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE");
+  } else if (is_set("SLURM_PROCID") && (!in_array || is_set("SLURM_STEP_ID"))) {
+    rank = rank_from("SLURM_PROCID", "SLURM_NTASKS");
+  } else if (!in_array) {
+    throw InputError(
+        "auto needs a Slurm job array, srun or Open MPI's mpirun, but none of SLURM_ARRAY_TASK_ID, "
+        "SLURM_PROCID and OMPI_COMM_WORLD_RANK is set; give the shard as I/N");
+  }
+  const Shard task = in_array ? array_task() : Shard{};
+  return {task.index * rank.count + rank.index, task.count * rank.count};
+}
+
+Shard written_shard(const std::string& text) {
+  const std::vector<std::string> parts = split(text, '/');
+  const auto index = plain_number(parts.front());
+  const auto count = parts.size() == 2 ? plain_number(parts.back()) : std::nullopt;
+  if (!index || !count || *count == 0 || *index > *count) {
+    throw InputError(
+        fmt::format("cannot use '{}'; write I/N with I from 0 to N, like 2/8, or auto", text));
+  }
+  return {*index % *count, *count};
+}
+
+}  // namespace
+
+Shard parse_shard(const std::string& text) {
+  const Shard shard = name_key(text) == "auto" ? scheduled_shard() : written_shard(text);
+  if (shard.count > network::kMostShards) {
+    throw InputError(fmt::format("there may be at most {} shards", network::kMostShards));
+  }
+  return shard;
+}
+
+}  // namespace pqledger::cli

@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/fields.hpp"
+#include "base/text.hpp"
+#include "network/shard.hpp"
+#include "shard_format.hpp"
+
+namespace pqledger::network {
+namespace {
+
+/// The files that belong together.
+struct Family {
+  struct Member {
+    std::string path;
+    std::size_t index;
+    std::vector<RunResult> runs;
+  };
+  std::string fingerprint;
+  std::size_t count;
+  Tree description;
+  std::vector<Member> members;
+};
+
+/// A file that ends in .part is one that a shard is still writing, or was when it was killed.
+std::vector<std::string> shard_paths(std::span<const std::string> paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code failure;
+    if (path != "-" && !std::filesystem::exists(path, failure)) {
+      throw InputError(fmt::format("{}: there is no such file or folder", path));
+    }
+    if (!std::filesystem::is_directory(path, failure)) {
+      files.push_back(path);
+      continue;
+    }
+    std::vector<std::string> found;
+    for (const auto& entry : std::filesystem::directory_iterator(path, failure)) {
+      const std::string name = entry.path().filename().string();
+      if (name.starts_with("shard-") && !name.ends_with(".part")) {
+        found.push_back(entry.path().string());
+      }
+    }
+    if (found.empty()) {
+      throw InputError(fmt::format("{}: {}; name the --shard-dir of the shards", path,
+                                   failure ? failure.message() : "it holds no file named shard-*"));
+    }
+    std::ranges::sort(found);
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+/// The largest comes first.
+std::vector<Family> read_families(std::span<const std::string> paths,
+                                  std::vector<std::string>& problems) {
+  std::vector<Family> families;
+  for (const std::string& path : shard_paths(paths)) {
+    try {
+      ShardFile file = read_shard(path);
+      auto family = std::ranges::find_if(families, [&](const Family& one) {
+        return one.fingerprint == file.fingerprint && one.count == file.shard.count;
+      });
+      if (family == families.end()) {
+        family = families.insert(
+            family, {file.fingerprint, file.shard.count, std::move(file.description), {}});
+      }
+      family->members.push_back({path, file.shard.index, std::move(file.runs)});
+    } catch (const InputError& error) {
+      problems.push_back(fmt::format("damaged shard: {}", error.what()));
+    }
+  }
+  std::ranges::stable_sort(families, std::greater{},
+                           [](const Family& one) { return one.members.size(); });
+  return families;
+}
+
+void name_strangers(std::span<const Family> families, std::vector<std::string>& problems) {
+  const Family& main = families.front();
+  for (const Family& other : families.subspan(1)) {
+    const std::string key = first_difference(main.description, other.description);
+    const std::string& model = main.members.front().path;
+    const std::string how = key.empty() ? fmt::format("is one of {}, and {} is one of {}",
+                                                      other.count, model, main.count)
+                                        : fmt::format("differs from {} in '{}'", model, key);
+    for (const Family::Member& member : other.members) {
+      problems.push_back(fmt::format("mismatched shard: {} {}", member.path, how));
+    }
+  }
+}
+
+void name_gaps(const Family& family, std::vector<std::string>& problems) {
+  std::vector<std::vector<std::string>> holders(family.count);
+  for (const Family::Member& member : family.members) {
+    holders[member.index].push_back(member.path);
+  }
+  std::vector<std::string> missing;
+  for (std::size_t index = 0; index < family.count; ++index) {
+    const std::string name = to_string(Shard{index, family.count});
+    if (holders[index].empty()) {
+      missing.push_back(name);
+    } else if (holders[index].size() > 1) {
+      problems.push_back(fmt::format("doubled shard: {} is in {}", name, in_words(holders[index])));
+    }
+  }
+  if (!missing.empty()) {
+    problems.push_back(
+        fmt::format("missing shard{}: {}", missing.size() > 1 ? "s" : "", in_words(missing)));
+  }
+}
+
+Results conclude_family(const Family& family, const std::string& tool_version) {
+  const std::string path = family.members.front().path;
+  if (const std::string made_by = Fields(family.description, path).text("tool_version");
+      made_by != tool_version) {
+    throw InputError(
+        fmt::format("{}: pqledger {} wrote it, and this is {}; merge with that version", path,
+                    made_by, tool_version));
+  }
+  Campaign campaign = read_description(family.description, path);
+  std::vector<RunResult> runs(campaign.total_runs());
+  for (const Family::Member& member : family.members) {
+    const std::size_t due = Shard{member.index, family.count}.runs_among(runs.size());
+    if (member.runs.size() != due) {
+      throw InputError(fmt::format("{}: has {} in place of {}; remove it and run that shard again",
+                                   member.path, counted(member.runs.size(), "run"), due));
+    }
+    for (std::size_t i = 0; i < due; ++i) {
+      runs[member.index + i * family.count] = member.runs[i];
+    }
+  }
+  return conclude(std::move(campaign), runs);
+}
+
+}  // namespace
+
+Merged merge_shards(std::span<const std::string> paths, const std::string& tool_version) {
+  Merged merged;
+  const std::vector<Family> families = read_families(paths, merged.problems);
+  if (families.empty()) {
+    return merged;
+  }
+  name_strangers(families, merged.problems);
+  name_gaps(families.front(), merged.problems);
+  if (merged.problems.empty()) {
+    merged.results = conclude_family(families.front(), tool_version);
+  }
+  return merged;
+}
+
+}  // namespace pqledger::network
