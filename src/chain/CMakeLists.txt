@@ -1,4 +1,4 @@
 pqledger_library(chain
-  SOURCES block.cpp experiment.cpp node.cpp sampling.cpp signatures.cpp wallet.cpp
+  SOURCES block.cpp experiment.cpp node.cpp sampling.cpp signatures.cpp wallet.cpp workers.cpp
   PUBLIC pqledger::measure pqledger::profile
-  PRIVATE OpenSSL::Crypto)
+  PRIVATE OpenSSL::Crypto TBB::tbb)

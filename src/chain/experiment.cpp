@@ -1,13 +1,10 @@
 #include "chain/experiment.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include <fmt/core.h>
-#include <sched.h>
 
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "chain/wallet.hpp"
@@ -16,6 +13,7 @@
 #include "signatures.hpp"
 #include "stats/summary.hpp"
 #include "stopwatch.hpp"
+#include "workers.hpp"
 
 namespace pqledger::chain {
 namespace {
@@ -75,7 +73,7 @@ class Trial {
   void sign_more(std::size_t count) {
     const std::size_t first = signed_.size();
     signed_.resize(first + count);
-    parallel_for(count, 0, [&](std::size_t i) {
+    on_workers(count, usable_cores(), [&](std::size_t i) {
       const Payment& payment = payments_[first + i];
       // Threads may share a signer, but nothing promises that of a loaded key.
       const Wallet wallet(rules_, wallets_[payment.sender].keys());
@@ -216,13 +214,6 @@ class Trial {
   std::vector<Phases> phases_;
   std::size_t interrupted_ = 0;
 };
-
-int usable_cores() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0
-             ? CPU_COUNT(&allowed)
-             : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
 
 void check_plan(const Plan& plan, std::span<const Trial> trials) {
   if (plan.keys < 2 || plan.transactions == 0 || plan.repeats == 0 || plan.threads < 1) {
