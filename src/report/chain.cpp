@@ -55,11 +55,11 @@ using ChainEstimate = std::function<std::optional<Estimate>(const ChainRow&)>;
 /// The fields `STEM_ci_low` and `STEM_ci_high`, each followed by `unit`.
 void add_ends(ChainTable& table, const std::string& stem, const std::string& unit,
               const ChainEstimate& estimate) {
-  for (const auto& [name, end] :
-       {std::pair{"low", &Interval::low}, std::pair{"high", &Interval::high}}) {
-    table.field(fmt::format("{}_ci_{}{}", stem, name, unit),
-                [&estimate, end = end](const ChainRow& row) { return end_of(estimate(row), end); });
-  }
+  table
+      .field(stem + "_ci_low" + unit,
+             [&](const ChainRow& row) { return end_of(estimate(row), &Interval::low); })
+      .field(stem + "_ci_high" + unit,
+             [&](const ChainRow& row) { return end_of(estimate(row), &Interval::high); });
 }
 
 void add_interval(ChainTable& table, const ChainEstimate& estimate) {

@@ -107,7 +107,7 @@ Command chain_command() {
       {"--repeats", "N", "Validations of the block (default: 100, or what --seconds allows)"},
       {"--seconds", "TIME",
        "A scheme's time for validations, with a fifth as much each for\nkeys and timed signatures "
-       "(default: 5)"},
+       "(default: 3)"},
       {"--threads", "N", "Cores that validate; more than 1 also gives the speed-up\n(default: 1)"},
       {"--seed", "N", "Of the payments, the order and the bootstrap (default: 20260905)"}};
   return {.name = "chain",

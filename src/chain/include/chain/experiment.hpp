@@ -24,7 +24,7 @@ struct Plan {
   std::size_t repeats = 100;
   int threads = 1;
   /// A scheme's time for validations. It has a fifth as much for keys, and for timed signatures.
-  double seconds = 5;
+  double seconds = 3;
   bool all_repeats = false;  ///< Whether `repeats` holds however long they take.
   std::uint64_t seed = 20260905;
 };
