@@ -206,8 +206,9 @@ std::vector<Setting> read_settings(const Arguments& arguments, const Scenario& s
     }
   }
   const std::vector<std::string> order = network::parameter_names();
-  std::ranges::stable_sort(settings, {},
-                           [&](const Setting& one) { return std::ranges::find(order, one.name); });
+  std::ranges::sort(settings, {}, [&](const Setting& one) {
+    return std::pair(std::ranges::find(order, one.name), one.name);
+  });
   return settings;
 }
 

@@ -73,8 +73,11 @@ std::vector<Family> read_families(std::span<const std::string> paths,
       problems.push_back(fmt::format("damaged shard: {}", error.what()));
     }
   }
-  std::ranges::stable_sort(families, std::greater{},
-                           [](const Family& one) { return one.members.size(); });
+  if (!families.empty()) {
+    const auto largest = std::ranges::max_element(
+        families, {}, [](const Family& one) { return one.members.size(); });
+    std::rotate(families.begin(), largest, largest + 1);
+  }
   return families;
 }
 

@@ -218,8 +218,8 @@ std::vector<std::string> campaign_notes(const Assessment& assessment,
                     "`capacity` says which.",
                     in_few_words(blocked)));
   }
-  notes.push_back(std::string(trim(fmt::format("Timings: {}. {}", assessment.origin,
-                                               implementations_note(assessment.costs())))));
+  notes.emplace_back(trim(
+      fmt::format("Timings: {}. {}", assessment.origin, implementations_note(assessment.costs()))));
   return notes;
 }
 

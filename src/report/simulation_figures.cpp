@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/core.h>
@@ -140,8 +141,8 @@ void add_swept_figures(std::vector<Figure>& figures, std::vector<Trial> trials, 
   const auto& axes = trials.front().results->campaign.axes;
   const network::Axis& axis = axes[across];
   const std::size_t other = axes.size() - 1 - across;
-  std::ranges::stable_sort(trials, {}, [&](const Trial& trial) {
-    return std::pair(trial.entrant, other == across ? 0 : trial.place_on(other));
+  std::ranges::sort(trials, {}, [&](const Trial& trial) {
+    return std::array{trial.entrant, trial.place_on(other), trial.place_on(across)};
   });
   const auto [title, factor] = swept_unit(axis);
   std::vector<LineChart::Line> lines;

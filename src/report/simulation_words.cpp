@@ -127,8 +127,8 @@ std::string mempool_sentence(const std::vector<Trial>& trials) {
   }
   const Trial worst = std::ranges::min(crowded, {}, room_for_demand);
   return fmt::format("The assumed demand overflows the blocks of {}: {} hold {} of it.",
-                     schemes_among(crowded),
-                     trials.size() > 1 ? "those of " + trial_name(worst) : "they",
+                     crowded.size() > 1 ? schemes_among(crowded) : trial_name(worst),
+                     crowded.size() > 1 ? "those of " + trial_name(worst) : "they",
                      percent(100 * room_for_demand(worst)));
 }
 

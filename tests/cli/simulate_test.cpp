@@ -15,9 +15,9 @@ class Simulate : public Program {
   const std::string blind = two + "--scenario pqcinblock-bitcoin --runs 40 ";
 
   void write_shards(const std::string& campaign, int count, const std::string& folder = "s") {
+    const std::string start = campaign + " --shard-dir " + folder + " --shard ";
     for (int i = 1; i <= count; ++i) {
-      const Outcome outcome = run(campaign + " --shard-dir " + folder + " --shard " +
-                                  std::to_string(i) + "/" + std::to_string(count));
+      const Outcome outcome = run(start + std::to_string(i) + "/" + std::to_string(count));
       ASSERT_EQ(outcome.status, 0) << outcome.err;
     }
   }
