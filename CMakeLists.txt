@@ -4,6 +4,7 @@ project(pqledger VERSION 0.1.0 LANGUAGES CXX
 
 option(PQLEDGER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PQLEDGER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PQLEDGER_BATCH "Compile several files as one unit: quicker once, slower after an edit" ON)
 option(PQLEDGER_FUZZ "Build the libFuzzer target, with the sanitizers; needs Clang" OFF)
 
 # An unoptimised build would time the compiler's settings and not the schemes.

@@ -30,8 +30,8 @@ class Usage(NamedTuple):
 
 def checks() -> list[Check]:
     mesh = f"{BASELINE} --scenario mesh"
-    nine = f"{mesh} --hash-power 30,29,12,11,8,5,3,1,1 --blocks 200000"
-    many = f"{mesh} --nodes 1000 --delay 12s --blocks 5000"
+    nine = f"{mesh} --hash-power 30,29,12,11,8,5,3,1,1 --blocks 200000 --runs 100"
+    many = f"{mesh} --nodes 1000 --delay 12s --blocks 5000 --runs 40"
     old = f"{BASELINE} --scenario bitcoin-2015"
     found = [
         Check("Nine miners, 10 s delay", nine, {"stale_percent": 1.31}),

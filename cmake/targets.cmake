@@ -26,7 +26,9 @@ if(PQLEDGER_FUZZ)
 endif()
 
 add_compile_definitions(PQLEDGER_SANITIZED=$<BOOL:${PQLEDGER_SANITIZE}>)
+set(PQLEDGER_UNTIMED -O1)
 if(PQLEDGER_SANITIZE)
+  set(PQLEDGER_UNTIMED -O0)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
@@ -41,6 +43,19 @@ function(pqledger_library name)
   target_include_directories(pqledger_${name} PUBLIC include PRIVATE .)
   target_compile_options(pqledger_${name} PRIVATE ${PQLEDGER_WARNINGS})
   target_link_libraries(pqledger_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# For a target whose files may compile together. The standard headers are most of their cost.
+function(pqledger_batch target)
+  if(PQLEDGER_BATCH AND NOT CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
+endfunction()
+
+# For a target in which nothing is timed. Optimising it fully would double the time to compile it.
+function(pqledger_untimed target)
+  pqledger_batch(${target})
+  target_compile_options(${target} PRIVATE ${PQLEDGER_UNTIMED})
 endfunction()
 
 # Compiles a file under data/ into `target`. Its sources get the text, as a string literal, from

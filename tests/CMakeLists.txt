@@ -12,7 +12,8 @@ function(pqledger_test name)
   target_include_directories(${name}_test PRIVATE
     "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/src/${folder}")
   target_compile_definitions(${name}_test PRIVATE PQLEDGER_SHARED="${PROJECT_SOURCE_DIR}/../shared")
-  target_compile_options(${name}_test PRIVATE -Wall -Wextra -Wno-missing-field-initializers -O1)
+  target_compile_options(${name}_test PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+    ${PQLEDGER_UNTIMED})
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gmock_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ENVIRONMENT RC_PARAMS=seed=20260905 TIMEOUT 600)

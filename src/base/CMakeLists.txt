@@ -4,3 +4,4 @@ pqledger_library(base
           text.cpp toml.cpp units.cpp
   PUBLIC fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus TBB::tbb ZLIB::ZLIB)
+pqledger_batch(pqledger_base)

@@ -6,3 +6,4 @@ pqledger_library(blocks
           bitcoin/text.cpp bitcoin/wire.cpp
   PUBLIC pqledger::base
   PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
+pqledger_batch(pqledger_blocks)

@@ -4,3 +4,4 @@ pqledger_library(catalogue
 pqledger_embed(pqledger_catalogue schemes.toml)
 pqledger_embed(pqledger_catalogue older-schemes.toml)
 pqledger_embed(pqledger_catalogue timings/paper.toml)
+pqledger_untimed(pqledger_catalogue)

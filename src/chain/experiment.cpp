@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "chain/wallet.hpp"
@@ -13,7 +14,6 @@
 #include "signatures.hpp"
 #include "stats/summary.hpp"
 #include "stopwatch.hpp"
-#include "workers.hpp"
 
 namespace pqledger::chain {
 namespace {
@@ -73,7 +73,7 @@ class Trial {
   void sign_more(std::size_t count) {
     const std::size_t first = signed_.size();
     signed_.resize(first + count);
-    on_workers(count, usable_cores(), [&](std::size_t i) {
+    parallel_for(count, usable_cores(), [&](std::size_t i) {
       const Payment& payment = payments_[first + i];
       // Threads may share a signer, but nothing promises that of a loaded key.
       const Wallet wallet(rules_, wallets_[payment.sender].keys());

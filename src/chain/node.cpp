@@ -9,12 +9,12 @@
 
 #include <fmt/core.h>
 
+#include "base/parallel.hpp"
 #include "hashing.hpp"
 #include "pqledger/error.hpp"
 #include "providers/sha256.hpp"
 #include "signatures.hpp"
 #include "stopwatch.hpp"
-#include "workers.hpp"
 
 namespace pqledger::chain {
 namespace {
@@ -41,7 +41,7 @@ class Inspection {
     std::atomic<std::size_t> next = 0;
     std::vector<Phases> spent(threads);
     measure::MonotonicClock clock;
-    on_workers(threads, static_cast<int>(threads), [&](std::size_t thread) {
+    parallel_for(threads, static_cast<int>(threads), [&](std::size_t thread) {
       Stopwatch watch(clock);
       Phases own;
       if (one_hash && thread == 0) {

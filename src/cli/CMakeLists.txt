@@ -7,8 +7,8 @@ add_executable(pqledger
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
   commands/report.cpp commands/schemes.cpp commands/study.cpp)
 target_include_directories(pqledger PRIVATE .)
-# Nothing here is timed, and -O3 doubles the time that these files take to compile.
-target_compile_options(pqledger PRIVATE ${PQLEDGER_WARNINGS} -O1)
+target_compile_options(pqledger PRIVATE ${PQLEDGER_WARNINGS})
+pqledger_untimed(pqledger)
 target_link_libraries(pqledger PRIVATE pqledger::report CLI11::CLI11)
 # Every allocation of a timed library passes through this file.
 set_source_files_properties(heap.cpp PROPERTIES COMPILE_OPTIONS -O2)

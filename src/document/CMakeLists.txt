@@ -6,3 +6,4 @@ pqledger_library(document
           svg/scatter_chart.cpp
   PUBLIC pqledger::base
   PRIVATE nlohmann_json::nlohmann_json)
+pqledger_untimed(pqledger_document)

@@ -2,3 +2,4 @@ pqledger_library(model
   SOURCES capacity.cpp levers.cpp restore.cpp sweep.cpp packing.cpp transaction.cpp
           migration.cpp replay.cpp replay_tariff.cpp
   PUBLIC pqledger::blocks pqledger::catalogue pqledger::profile)
+pqledger_batch(pqledger_model)

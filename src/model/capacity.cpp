@@ -25,7 +25,7 @@ struct Checking {
 
 std::optional<Estimate> checked_time(const Costs& costs, Operation operation) {
   const auto timing = costs.timing(operation);
-  if (timing && !(std::isfinite(timing->microseconds.value) && timing->microseconds.value > 0)) {
+  if (timing && (!std::isfinite(timing->microseconds.value) || timing->microseconds.value <= 0)) {
     throw InputError(
         fmt::format("{}: the verification time must be more than zero", costs.scheme.name));
   }

@@ -73,9 +73,8 @@ class EventQueue {
       for (std::size_t i = 0; i < sample.size(); ++i) {
         sample[i] = rest_[i * rest_.size() / sample.size()].time_s;
       }
-      const auto eighth = sample.begin() + sample.size() / 8;
-      std::ranges::nth_element(sample, eighth);
-      horizon_s_ = *eighth;
+      std::ranges::sort(sample);
+      horizon_s_ = sample[sample.size() / 8];
     }
     for (std::size_t i = 0; i < rest_.size();) {
       if (rest_[i].time_s <= horizon_s_) {

@@ -21,27 +21,25 @@ constexpr double kMostNodes = 1e6;
 constexpr double kMostBlocks = 1e7;
 constexpr double kMostLinks = 100;
 
-/// What a parameter needs in order to matter, as bits.
-enum Need : unsigned {
-  kGraph = 1U << 0U,
-  kMesh = 1U << 1U,
-  kWork = 1U << 2U,
-  kStake = 1U << 3U,
-  kCompact = 1U << 4U,
-  kMisses = 1U << 5U,
-  kDelays = 1U << 6U,
-  kMempool = 1U << 7U,
-  kFresh = 1U << 8U,
-  kNotFresh = 1U << 9U,
-  kNoPowers = 1U << 10U,
-  kFreeSize = 1U << 11U,
-  kUncles = 1U << 12U,
-  kNoDuration = 1U << 13U,
-};
+// What a parameter needs in order to matter, as bits.
+constexpr unsigned kGraph = 1U << 0U;
+constexpr unsigned kMesh = 1U << 1U;
+constexpr unsigned kWork = 1U << 2U;
+constexpr unsigned kStake = 1U << 3U;
+constexpr unsigned kCompact = 1U << 4U;
+constexpr unsigned kMisses = 1U << 5U;
+constexpr unsigned kDelays = 1U << 6U;
+constexpr unsigned kMempool = 1U << 7U;
+constexpr unsigned kFresh = 1U << 8U;
+constexpr unsigned kNotFresh = 1U << 9U;
+constexpr unsigned kNoPowers = 1U << 10U;
+constexpr unsigned kFreeSize = 1U << 11U;
+constexpr unsigned kUncles = 1U << 12U;
+constexpr unsigned kNoDuration = 1U << 13U;
 
 const char* first_unmet(unsigned needs, const Scenario& one) {
   const bool mesh = one.topology == Topology::mesh;
-  const auto conditions = std::to_array<std::tuple<Need, bool, const char*>>({
+  const auto conditions = std::to_array<std::tuple<unsigned, bool, const char*>>({
       {kGraph, !mesh, "topology = random"},
       {kMesh, mesh, "topology = mesh"},
       {kWork, one.consensus == Consensus::work, "consensus = work"},

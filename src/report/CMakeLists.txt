@@ -7,5 +7,4 @@ pqledger_library(report
           simulation.cpp simulation_figures.cpp simulation_words.cpp
           chain.cpp
   PUBLIC pqledger::chain pqledger::document pqledger::import pqledger::measure pqledger::network)
-# Nothing here is timed, and -O3 doubles the time that these files take to compile.
-target_compile_options(pqledger_report PRIVATE -O1)
+pqledger_untimed(pqledger_report)
