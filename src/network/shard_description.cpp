@@ -26,7 +26,7 @@ constexpr auto kWorkloadNumbers = std::to_array<std::pair<const char*, double Wo
      {"added_cost", &Workload::added_cost},
      {"fee_multiple", &Workload::fee_multiple},
      {"baseline_tx_bytes", &Workload::baseline_tx_bytes},
-     {"baseline_tx_per_block", &Workload::baseline_tx_per_block},
+     {"today_tps", &Workload::today_tps},
      {"verify_votes_s", &Workload::verify_votes_s}});
 
 static_assert(sizeof(Workload) ==

@@ -245,12 +245,18 @@ class Run {
   std::uint32_t forgotten_ = 0;
 };
 
+double sustained(const Capacity& bounds) {
+  return real(bounds.tx_per_block_at_target.value_or(bounds.tx_per_block));
+}
+
 }  // namespace
 
-Workload workload_of(const Capacity& bounds, const Capacity& baseline, const Ledger& ledger) {
-  const auto sustained = [](const Capacity& one) {
-    return real(one.tx_per_block_at_target.value_or(one.tx_per_block));
-  };
+double sustained_tps(const Capacity& bounds, const Ledger& ledger) {
+  return sustained(bounds) / ledger.interval_s;
+}
+
+Workload workload_of(const Capacity& bounds, const Capacity& baseline, const Ledger& ledger,
+                     double today_tps) {
   const double core_us_per_s = 1e6 * real(ledger.cores);
   return {.tx_bytes = bounds.tx_bytes,
           .tx_per_block = sustained(bounds),
@@ -258,7 +264,7 @@ Workload workload_of(const Capacity& bounds, const Capacity& baseline, const Led
           .added_cost = bounds.tx_cost - baseline.tx_cost,
           .fee_multiple = std::max(1e-6, bounds.fee_multiple.value_or(1)),
           .baseline_tx_bytes = baseline.tx_bytes,
-          .baseline_tx_per_block = sustained(baseline),
+          .today_tps = today_tps,
           .verify_tx_s = bounds.verify_tx_us ? std::optional(*bounds.verify_tx_us / core_us_per_s)
                                              : std::nullopt,
           .verify_votes_s = bounds.verify_votes_us / core_us_per_s};

@@ -193,7 +193,7 @@ std::unique_ptr<Source> make_source(const Scenario& scenario, const Workload& wo
 }
 
 double demand_tps(const Scenario& scenario, const Workload& workload) {
-  return scenario.demand * workload.baseline_tx_per_block / scenario.ledger.interval_s *
+  return scenario.demand * workload.today_tps *
          std::pow(workload.fee_multiple, -scenario.elasticity);
 }
 

@@ -246,8 +246,9 @@ std::vector<Trial> trials_of(const Results& results) {
   return trials;
 }
 
-Campaign campaign_of(const Assessment& assessment, std::vector<network::Scenario> scenarios,
-                     std::uint64_t seed, std::vector<network::Axis> axes) {
+Campaign campaign_of(const Assessment& assessment, const Ledger& unchanged,
+                     std::vector<network::Scenario> scenarios, std::uint64_t seed,
+                     std::vector<network::Axis> axes) {
   Campaign campaign{.tool_version = measure::tool_version(),
                     .seed = seed,
                     .axes = std::move(axes),
@@ -266,12 +267,14 @@ Campaign campaign_of(const Assessment& assessment, std::vector<network::Scenario
                       static_cast<std::size_t>(scenarios.front().runs));
   const std::vector<Costs> costs = assessment.costs();
   const Costs& baseline = assessment.baseline_costs;
+  const double today_tps =
+      network::sustained_tps(capacity({&baseline, 1}, baseline, unchanged).front(), unchanged);
   for (network::Scenario& scenario : scenarios) {
     network::Point point{.scenario = std::move(scenario)};
     const Ledger& ledger = point.scenario.ledger;
     const Capacity today = capacity({&baseline, 1}, baseline, ledger).front();
     for (const Capacity& bounds : capacity(costs, baseline, ledger)) {
-      point.workloads.push_back(network::workload_of(bounds, today, ledger));
+      point.workloads.push_back(network::workload_of(bounds, today, ledger, today_tps));
     }
     campaign.points.push_back(std::move(point));
   }

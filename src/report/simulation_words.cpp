@@ -187,8 +187,8 @@ std::string demand_note(const Campaign& campaign) {
   };
   return fmt::format(
       "Demand and its elasticity are your assumption, not a finding. At today's least fee, demand "
-      "is {} of what {} carries on this ledger, so it grows with the block (--demand); its "
-      "elasticity is {} (--elasticity); the patience of a transaction is {}.",
+      "is {} of what {} carries before any option changes the ledger (--demand); its elasticity is "
+      "{} (--elasticity); the patience of a transaction is {}.",
       value([](const Scenario& one) { return fmt::format("{:g}%", 100 * one.demand); }),
       campaign.points.front().scenario.ledger.baseline,
       value([](const Scenario& one) { return fmt::format("{:g}", one.elasticity); }),

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/program.hpp"
 
 namespace pqledger::testing {
@@ -14,8 +16,9 @@ TEST_F(Ledgers, EachPrintsAsAFileThatGivesTheSameAnswer) {
   for (const Fields& ledger : listed) {
     const std::string name = ledger.text("name");
     const Outcome outcome =
-        shell("pqledger ledgers " + name + " > own.toml && cmp <(pqledger " + kOneScheme +
-              "--ledger own.toml) <(pqledger " + kOneScheme + "--ledger " + name + " | tee shown)");
+        shell(fmt::format("pqledger ledgers {0} > own.toml && cmp <(pqledger {1} --ledger "
+                          "own.toml) <(pqledger {1} --ledger {0} | tee shown)",
+                          name, kOneScheme));
     EXPECT_EQ(outcome.status, 0) << name << outcome.out << outcome.err;
     EXPECT_THAT(scratch.read("shown"), HasSubstr("'" + name + "'"));
   }

@@ -38,6 +38,15 @@ class Simulate : public Program {
   }
 };
 
+TEST_F(Simulate, ALargerBlockBringsNoMoreDemand) {
+  const auto row = [&](const std::string& options) {
+    return row_of(json(small + options), "ML-DSA-44");
+  };
+  const Fields larger = row("--block-size 4MB");
+  EXPECT_EQ(larger.number("demand_tps"), row("").number("demand_tps"));
+  EXPECT_LT(larger.number("backlog"), row("").number("backlog") / 2);
+}
+
 TEST_F(Simulate, FullBlocksHoldWhatThePaperSays) {
   // 259 transactions of ML-DSA-44 in 1 MB, every 10 s, at 23.8 µs each.
   const Fields row = row_of(json(small + "--set traffic=full"), "ML-DSA-44");

@@ -217,7 +217,7 @@ RC_GTEST_PROP(Capacity, TheBindingChangesSidesAtTheCrossover, ()) {
   ledger.block_bytes =
       static_cast<std::int64_t>(*row.crossover_bytes_per_s * ledger.interval_s) - 1;
   RC_ASSERT(one_on(costs, ledger).binding == Constraint::payload);
-  ledger.block_bytes += row.tx_bytes + 2;
+  ledger.block_bytes += std::llround(row.tx_bytes) + 2;
   RC_ASSERT(one_on(costs, ledger).binding == Constraint::verification);
 }
 

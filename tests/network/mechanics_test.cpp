@@ -18,7 +18,7 @@ using ::testing::HasSubstr;
 constexpr Workload kBlock{.tx_bytes = 1000,
                           .tx_per_block = 1000,
                           .baseline_tx_bytes = 1000,
-                          .baseline_tx_per_block = 1000,
+                          .today_tps = 100,
                           .verify_tx_s = 0.5e-3};
 
 /// Nodes 0.125 s apart that send 1 MB a second, of which the first makes every block, rarely.

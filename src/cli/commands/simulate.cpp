@@ -36,23 +36,25 @@ Options campaign_options() {
 network::Campaign read_campaign(const Arguments& arguments) {
   const std::uint64_t seed = read_seed(arguments).value_or(measure::kPaperSeed);
   network::Scenario scenario = network::load_scenario(arguments.text_or("--scenario", "reference"));
-  const Ledger own = scenario.ledger;
+  // The ledger is read here alone, since it may come from a pipe.
+  const Ledger unchanged = arguments.parsed("--ledger", load_ledger).value_or(scenario.ledger);
+  Arguments::Values values;
+  for (const Option& option : simulated_scheme_options()) {
+    if (arguments.has(option.name) && option.name != "--ledger") {
+      values[option.name] = arguments.all(option.name);
+    }
+  }
+  const Arguments passed_on(std::move(values), {});
   if (wants_timings_here(arguments)) {  // Whatever is wrong is found before the measurement.
-    scenario.ledger = read_ledger(arguments, own);
+    scenario.ledger = read_ledger(passed_on, unchanged);
     const auto points = read_points(arguments, scenario).scenarios;
     network::check_size(points.size(), read_schemes(arguments, "paper").size(),
                         static_cast<std::size_t>(points.front().runs));
   }
-  Arguments::Values values;
-  for (const Option& option : simulated_scheme_options()) {
-    if (arguments.has(option.name)) {
-      values[option.name] = arguments.all(option.name);
-    }
-  }
-  const report::Assessment assessment = read_assessment({std::move(values), {}}, own);
+  const report::Assessment assessment = read_assessment(passed_on, unchanged);
   scenario.ledger = assessment.ledger;
   auto [axes, scenarios] = read_points(arguments, scenario);
-  return report::campaign_of(assessment, std::move(scenarios), seed, std::move(axes));
+  return report::campaign_of(assessment, unchanged, std::move(scenarios), seed, std::move(axes));
 }
 
 std::vector<network::RunResult> run_with_progress(const Arguments& arguments,

@@ -22,14 +22,18 @@ struct Workload {
   double added_cost = 0;  ///< Over the baseline's transaction, in the ledger's own unit.
   double fee_multiple = 1;
   double baseline_tx_bytes = 0;
-  double baseline_tx_per_block = 0;
+  double today_tps = 0;               ///< What demand is a share of.
   std::optional<double> verify_tx_s;  ///< On all the node's cores.
   double verify_votes_s = 0;
 };
 
-/// From the results of capacity() on the scenario's ledger.
+/// What a ledger carries under lasting load.
+[[nodiscard]] double sustained_tps(const Capacity& bounds, const Ledger& ledger);
+
+/// From the results of capacity() on the scenario's ledger. `today_tps` is the baseline's before
+/// any rule was changed, so that a larger block does not bring more demand with it.
 [[nodiscard]] Workload workload_of(const Capacity& bounds, const Capacity& baseline,
-                                   const Ledger& ledger);
+                                   const Ledger& ledger, double today_tps);
 
 enum class Metric {
   blocks_found,  ///< Or slots.
