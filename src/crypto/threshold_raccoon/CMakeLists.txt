@@ -1,0 +1,1 @@
+target_sources(pqledger_crypto PRIVATE dealer.cpp encoding.cpp hashing.cpp ring.cpp signing.cpp verify.cpp)
