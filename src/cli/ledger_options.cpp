@@ -13,6 +13,7 @@
 #include "options.hpp"
 #include "profile/ledger_tree.hpp"
 #include "profile/proofs.hpp"
+#include "profile/protocol.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -101,6 +102,16 @@ void set_aggregation(Levers& levers, const std::string& text) {
   levers.proof = proofs[choose("proof", text, names)];
 }
 
+/// The votes of `other` and its caps on them, in place of the ledger's own.
+void adopt_voting(Ledger& ledger, const Ledger& other) {
+  const auto is_on_votes = [](const Cap& cap) { return cap.on == Cap::On::vote_signature; };
+  ledger.overhead = other.overhead;
+  std::erase_if(ledger.caps, is_on_votes);
+  std::ranges::copy_if(other.caps, std::back_inserter(ledger.caps), is_on_votes);
+  ledger.notes.push_back(
+      fmt::format("Whatever else is said here, blocks carry the votes of {}.", other.name));
+}
+
 void edit_rules(Editor& editor, Ledger& ledger) {
   editor.set("--block-size", ledger.block_bytes, parse_bytes);
   editor.edit("--budget", [&](const std::string& text) { set_budget(ledger, text); });
@@ -111,7 +122,10 @@ void edit_rules(Editor& editor, Ledger& ledger) {
   editor.set("--key", ledger.key, parse_key_mode);
   editor.set("--cores", ledger.cores, parse_count);
   editor.set("--signatures", ledger.signatures, parse_count);
-  editor.set("--validators", ledger.overhead.votes, parse_count);
+  editor.edit("--consensus", [&](const std::string& name) {
+    adopt_voting(ledger, profile::load_protocol(name).ledger);
+  });
+  editor.set("--validators", ledger.overhead.validators, parse_count);
 }
 
 void edit_levers(Editor& editor, Ledger& ledger) {
@@ -185,7 +199,9 @@ Options rule_options() {
           {"--cores", "N", "That verify signatures, assumed to scale linearly"},
           {"--key", "MODE", "carried, stored or recovered"},
           {"--signatures", "N", "A transaction"},
-          {"--validators", "N", "Whose signatures each block carries"}};
+          {"--consensus", "NAME|FILE",
+           "A protocol whose votes each block carries; see `pqledger protocols`"},
+          {"--validators", "N", "Whose votes each block carries"}};
 }
 
 Options lever_options() {

@@ -8,6 +8,7 @@
 
 #include "base/real.hpp"
 #include "base/units.hpp"
+#include "model/consensus.hpp"
 #include "packing.hpp"
 #include "pqledger/error.hpp"
 
@@ -51,7 +52,10 @@ std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
   if (!plain || (levers.migrated < 1 && !old)) {
     return std::nullopt;
   }
-  Checking result{Operation::verify, *plain, real(ledger.overhead.votes) * plain->value};
+  const model::Poll poll = model::poll_of(ledger.overhead);
+  const double votes =
+      model::votes_aggregate(costs.scheme, ledger.overhead) ? 0 : poll.certificates * poll.signers;
+  Checking result{Operation::verify, *plain, votes * plain->value};
   const bool prepared = levers.verify == VerifyMode::prepared;
   const Operation faster = prepared ? Operation::verify_prepared : Operation::verify_batch;
   if (const auto time = checked_time(costs, faster); time && levers.verify != VerifyMode::plain) {
@@ -343,7 +347,7 @@ std::optional<double> fixed_field_cap_tps(const Ledger& ledger) {
   validate(ledger);
   Ledger bare = model::without_levers(ledger);
   bare.levers.compression = {.signature = 1, .key = 1};
-  bare.overhead.votes = 0;
+  bare.overhead.validators = 0;
   const Scheme nothing{.public_key_bytes = 1, .signature_bytes = 1};
   const Packing packing(nothing, nothing, bare);
   if (ledger.cut_when_full || packing.mean().bytes == 0) {

@@ -52,7 +52,7 @@ std::vector<Parameter> ledger_parameters(Ledger ledger) {
   add(unset("propagation-share", "Propagation share", share, {0.01, 1}),
       [](Ledger& of) -> auto& { return of.propagation_share; });
   add(unset("validators", "Validators", count, {1, 10'000}),
-      [](Ledger& of) -> auto& { return of.overhead.votes; });
+      [](Ledger& of) -> auto& { return of.overhead.validators; });
   add(unset("key-reuse", "Key reuse", share, {0, 1}, "stored keys (--key stored)"),
       [](Ledger& of) -> auto& { return of.levers.key_reuse; });
   add(unset("compress-signature", "Signature compression", share, {0, 0.9}),

@@ -7,6 +7,7 @@
 
 #include "base/real.hpp"
 #include "base/units.hpp"
+#include "model/consensus.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::model {
@@ -111,7 +112,9 @@ double size_under(const Cap& cap, const Transaction& largest, const Scheme& sche
     case Cap::On::signatures:
       return real(ledger.signatures);
     case Cap::On::vote_signature:
-      return ledger.overhead.votes > 0 ? real(signature_length(scheme, ledger)) : 0;
+      return ledger.overhead.validators > 0 && !votes_aggregate(scheme, ledger.overhead)
+                 ? real(signature_length(scheme, ledger))
+                 : 0;
     case Cap::On::transaction:
       break;
   }
@@ -223,14 +226,14 @@ double own_witness_discount(const Ledger& ledger) {
 
 BlockOverhead block_overhead(const Scheme& scheme, const Ledger& ledger) {
   const Overhead& rule = ledger.overhead;
-  const double signature = real(signature_length(scheme, ledger));
-  const double vote = real(rule.vote_bytes) + signature + framing_of(rule.framing, signature);
-  const double votes = real(rule.votes);
-  const double vote_bytes = votes * (vote + framing_of(rule.framing, vote));
+  const double vote_bytes = certificate_bytes(
+      votes_aggregate(scheme, rule) ? bls_aggregate()
+                                    : listed(real(signature_length(scheme, ledger)), std::nullopt),
+      rule);
   const double header = real(rule.header_bytes);
   return {vote_bytes, header + vote_bytes,
           header + real(rule.reserved_bytes) +
-              std::max(vote_bytes, votes * real(rule.reserved_bytes_per_vote))};
+              std::max(vote_bytes, poll_of(rule).voters * real(rule.reserved_bytes_per_vote))};
 }
 
 Blockers blockers(const Scheme& scheme, const Ledger& ledger) {

@@ -87,28 +87,6 @@ std::string value_text(const Tree& tree) {
 
 bool is_table(const Tree& tree) { return std::holds_alternative<Tree::Object>(tree.value); }
 
-/// A path in a scenario's file is relative to that file.
-std::string beside(const std::string& file, const profile::Shelf& shelf, const std::string& name) {
-  if (shelf.find(name) != nullptr || name.starts_with('/') ||
-      name.find_first_of("./") == std::string::npos) {
-    return name;
-  }
-  return file.substr(0, file.rfind('/') + 1) + name;
-}
-
-Ledger read_own_ledger(const Fields& fields, const std::string& file, const std::string& name) {
-  const profile::Shelf& shelf = profile::ledger_shelf();
-  if (!is_table(fields.at("ledger"))) {
-    return fields.parsed("ledger", [&](const std::string& source) {
-      return load_ledger(beside(file, shelf, source));
-    });
-  }
-  const Tree tree = shelf.extended(fields.at("ledger"), file);
-  Ledger ledger = profile::read_ledger(tree, file);
-  ledger.name = Fields(tree, file).text_or("name", name);
-  return ledger;
-}
-
 void read_parameter(Scenario& scenario, const Fields& fields, const std::string& key,
                     const std::string& file) {
   if (key == "regions" && is_table(fields.at(key))) {
@@ -117,7 +95,7 @@ void read_parameter(Scenario& scenario, const Fields& fields, const std::string&
   }
   const std::string text = value_text(fields.at(key));
   try {
-    set_parameter(scenario, key, key == "regions" ? beside(file, kRegionShelf, text) : text);
+    set_parameter(scenario, key, key == "regions" ? kRegionShelf.beside(file, text) : text);
   } catch (const InputError& error) {
     fields.fail(key, error.what());
   }
@@ -153,7 +131,7 @@ Scenario read_scenario(const Tree& tree, const std::string& file) {
   scenario.as_of = fields.text_or("as_of", "");
   scenario.notes = fields.has("notes") ? fields.texts("notes") : scenario.notes;
   if (fields.has("ledger") || !fields.has("extends")) {
-    scenario.ledger = read_own_ledger(fields, file, scenario.name);
+    scenario.ledger = profile::read_ledger_in(fields, file, scenario.name);
   }
   for (const std::string& key : names) {
     if (fields.has(key)) {

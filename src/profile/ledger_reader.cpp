@@ -178,9 +178,24 @@ Certificates read_certificates(const Fields& fields) {
 }
 
 Overhead read_overhead(const Fields& fields) {
-  fields.allow_only({"header_bytes", "votes", "vote_bytes", "framing", "reserved_bytes",
-                     "reserved_bytes_per_vote"});
-  Overhead overhead{.votes = fields.optional_integer("votes", 0, kMostCount).value_or(0)};
+  fields.allow_only({"header_bytes", "validators", "most_validators", "voter_share", "most_voters",
+                     "quorum", "certificate_each", "bitmap", "aggregated_today", "vote_bytes",
+                     "framing", "reserved_bytes", "reserved_bytes_per_vote", "rounds",
+                     "votes_heard"});
+  const auto is_set = [&](const char* key) { return fields.has(key) && fields.flag(key); };
+  Overhead overhead{
+      .validators = fields.optional_integer("validators", 0, kMostValidators).value_or(0),
+      .most_validators = fields.optional_integer("most_validators", 1, kMostValidators),
+      .most_voters = fields.optional_integer("most_voters", 1, kMostValidators),
+      .certificate_each = is_set("certificate_each"),
+      .bitmap = is_set("bitmap"),
+      .aggregated_today = is_set("aggregated_today"),
+      .rounds = fields.optional_integer("rounds", 1, 1000).value_or(1)};
+  amend(fields, "quorum", overhead.two_thirds, [](const std::string& name) {
+    return choose("quorum", name, std::to_array<std::string_view>({"all", "2/3"})) == 1;
+  });
+  amend(fields, "voter_share", overhead.voter_share, parse_share);
+  amend(fields, "votes_heard", overhead.votes_heard, parse_number);
   amend(fields, "header_bytes", overhead.header_bytes, parse_bytes);
   amend(fields, "vote_bytes", overhead.vote_bytes, parse_bytes);
   amend(fields, "framing", overhead.framing, parse_framing);

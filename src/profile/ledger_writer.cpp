@@ -64,7 +64,16 @@ Tree tree_of(const Certificates& certificates) {
 
 Tree tree_of(const Overhead& overhead) {
   return {Object{{"header_bytes", {overhead.header_bytes}},
-                 {"votes", {overhead.votes}},
+                 {"validators", {overhead.validators}},
+                 {"most_validators", or_null(overhead.most_validators)},
+                 {"voter_share", {overhead.voter_share}},
+                 {"most_voters", or_null(overhead.most_voters)},
+                 {"quorum", {std::string(overhead.two_thirds ? "2/3" : "all")}},
+                 {"certificate_each", {overhead.certificate_each}},
+                 {"bitmap", {overhead.bitmap}},
+                 {"aggregated_today", {overhead.aggregated_today}},
+                 {"rounds", {overhead.rounds}},
+                 {"votes_heard", {overhead.votes_heard}},
                  {"vote_bytes", {overhead.vote_bytes}},
                  {"framing", tree_of(overhead.framing)},
                  {"reserved_bytes", {overhead.reserved_bytes}},

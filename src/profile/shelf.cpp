@@ -89,6 +89,14 @@ const BuiltIn& Shelf::at(std::string_view name) const {
                                nearest.empty() ? "use " + in_words(names, "or") : nearest));
 }
 
+std::string Shelf::beside(const std::string& file, const std::string& name) const {
+  if (find(name) != nullptr || name.starts_with('/') ||
+      name.find_first_of("./") == std::string::npos) {
+    return name;
+  }
+  return file.substr(0, file.rfind('/') + 1) + name;
+}
+
 Tree Shelf::open(const std::string& name_or_path) const {
   const bool is_path =
       find(name_or_path) == nullptr && (name_or_path.find_first_of("./") != std::string::npos ||

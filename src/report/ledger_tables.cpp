@@ -98,7 +98,7 @@ TableBuilder<Ledger>& add_ledger_fields(TableBuilder<Ledger>& table) {
       .field("interval_s", &Ledger::interval_s)
       .field("fixed_bytes", &Ledger::fixed_bytes)
       .field("signatures", &Ledger::signatures)
-      .field("validators", [](const Ledger& one) { return one.overhead.votes; })
+      .field("validators", [](const Ledger& one) { return one.overhead.validators; })
       .field("key", &Ledger::key)
       .field("cores", &Ledger::cores)
       .field("uplink_bits_per_s", &Ledger::uplink_bits_per_s)

@@ -119,14 +119,12 @@ std::string block_rule(const Ledger& ledger) {
 
 std::string ledger_note(const Ledger& ledger) {
   const std::vector<std::string> levers = lever_phrases(ledger);
-  const std::int64_t votes = ledger.overhead.votes;
+  const std::int64_t votes = ledger.overhead.validators;
   return fmt::format(
       "Ledger '{}': {}{}; {} fixed bytes and {} a transaction; keys {}; {} verifying{}; an uplink "
       "of {} for {:g}% of the interval.{}",
       ledger.name, block_rule(ledger),
-      votes > 0 ? fmt::format(", each with {} of validators",
-                              counted(static_cast<std::size_t>(votes), "signature"))
-                : "",
+      votes > 0 ? fmt::format(", with the votes of {} validators", format_count(votes)) : "",
       format_count(ledger.fixed_bytes + ledger.witness_bytes),
       counted(static_cast<std::size_t>(ledger.signatures), "signature"), to_string(ledger.key),
       counted(static_cast<std::size_t>(ledger.cores), "core"),

@@ -1,2 +1,2 @@
-pqledger_test(model SOURCES capacity_test.cpp levers_test.cpp ledgers_test.cpp migration_test.cpp replay_test.cpp
+pqledger_test(model SOURCES capacity_test.cpp consensus_test.cpp levers_test.cpp ledgers_test.cpp migration_test.cpp replay_test.cpp
   LINK pqledger::model rapidcheck)

@@ -84,7 +84,7 @@ TEST(Scenarios, TheLedgerMovesTheOutputToo) {
                                                [](Ledger& one) { one.interval_s *= 2; },
                                                [](Ledger& one) { one.cores = 2; },
                                                [](Ledger& one) { one.uplink_bits_per_s *= 2; },
-                                               [](Ledger& one) { one.overhead.votes = 9; },
+                                               [](Ledger& one) { one.overhead.validators = 9; },
                                                [](Ledger& one) { one.propagation_share = 0.01; }};
   EXPECT_EQ(figures_of(before), figures_of(before));
   for (const auto change : changes) {

@@ -88,15 +88,26 @@ struct Certificates {
   double expansion = 1;  ///< Of their encoding: 65/48 for PEM.
 };
 
-/// What a block holds beside transactions.
+inline constexpr std::int64_t kMostValidators = 10'000'000;
+
+/// What a block holds beside transactions, and how its validators vote.
 struct Overhead {
   std::int64_t header_bytes = 0;
-  std::int64_t votes = 0;           ///< Validators' signatures, in the scheme under study.
+  std::int64_t validators = 0;                  ///< They sign in the scheme under study.
+  std::optional<std::int64_t> most_validators;  ///< That the protocol allows.
+  double voter_share = 1;                       ///< Of them, who vote on one block.
+  std::optional<std::int64_t> most_voters;
+  bool two_thirds = false;  ///< A certificate has just over two thirds of the votes, and not all.
+  bool certificate_each = false;    ///< A block has one for each validator, and not one in all.
+  bool bitmap = false;              ///< It names the signers, where votes do not.
+  bool aggregated_today = false;    ///< Under a classical scheme, it is a BLS aggregate.
   std::int64_t vote_bytes = 0;      ///< All of a vote but its signature.
   Framing framing = Framing::none;  ///< Around a vote's signature, and around the vote.
   /// Room that is set aside for votes, whatever they take.
   std::int64_t reserved_bytes = 0;
   std::int64_t reserved_bytes_per_vote = 0;
+  std::int64_t rounds = 1;  ///< Of voting on one block.
+  double votes_heard = 0;   ///< By the busiest node outside blocks, for each voter.
 };
 
 /// What transactions leave behind for good.

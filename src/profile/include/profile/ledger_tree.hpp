@@ -2,13 +2,17 @@
 
 #include <string>
 
-#include "base/tree.hpp"
+#include "base/fields.hpp"
 #include "pqledger/ledger.hpp"
 
 namespace pqledger::profile {
 
 /// Reads the shape of data/ledgers/reference.toml. Throws InputError naming `file` and the line.
 [[nodiscard]] Ledger read_ledger(const Tree& tree, const std::string& file);
+
+/// The key `ledger` of another kind of file: a name, a path, or a table that is by default `name`.
+[[nodiscard]] Ledger read_ledger_in(const Fields& fields, const std::string& file,
+                                    const std::string& name);
 
 /// What read_ledger turns back into the same ledger.
 [[nodiscard]] Tree to_tree(const Ledger& ledger);

@@ -33,6 +33,9 @@ struct Shelf {
   /// not inherited. Throws InputError naming `file`.
   [[nodiscard]] Tree extended(Tree tree, const std::string& file) const;
 
+  /// A name as it is, or a path in `file` as seen from here: such a path is relative to that file.
+  [[nodiscard]] std::string beside(const std::string& file, const std::string& name) const;
+
   [[nodiscard]] Tree load(const std::string& name_or_path) const {
     return extended(open(name_or_path), name_or_path);
   }

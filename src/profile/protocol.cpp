@@ -1,0 +1,52 @@
+#include "profile/protocol.hpp"
+
+#include <array>
+
+#include "base/fields.hpp"
+#include "base/line_reader.hpp"
+#include "profile/ledger_tree.hpp"
+
+namespace pqledger::profile {
+namespace {
+
+constexpr auto kProtocols = std::to_array<BuiltIn>({
+#include "protocols.inc"
+});
+
+}  // namespace
+
+const Shelf& protocol_shelf() {
+  static constexpr Shelf kShelf{"protocol", kProtocols};
+  return kShelf;
+}
+
+Protocol load_protocol(const std::string& name_or_path) {
+  const Tree tree = protocol_shelf().load(name_or_path);
+  const Fields fields(tree, name_or_path);
+  fields.allow_only(
+      {"name", "summary", "source", "as_of", "notes", "signatures", "upgrade", "ledger"});
+  Protocol protocol;
+  protocol.name = fields.text_or("name", file_label(name_or_path));
+  protocol.summary = fields.text_or("summary", "");
+  protocol.source = fields.text_or("source", "");
+  protocol.as_of = fields.text_or("as_of", "");
+  protocol.notes = fields.has("notes") ? fields.texts("notes") : std::vector<std::string>{};
+  protocol.signatures = fields.text_or("signatures", "");
+  protocol.upgrade = fields.text_or("upgrade", "");
+  protocol.ledger = read_ledger_in(fields, name_or_path, protocol.name);
+  if (protocol.ledger.overhead.validators == 0) {
+    fields.fail("ledger", "has no validators; set overhead.validators");
+  }
+  return protocol;
+}
+
+std::vector<Protocol> built_in_protocols() {
+  std::vector<Protocol> all;
+  all.reserve(kProtocols.size());
+  for (const BuiltIn& file : kProtocols) {
+    all.push_back(load_protocol(std::string(file.name)));
+  }
+  return all;
+}
+
+}  // namespace pqledger::profile
