@@ -67,10 +67,16 @@ void put_signed(BitSink& sink, std::span<const std::int64_t> values, unsigned bi
 
 template <unsigned Binary, std::uint64_t Modulus>
 bool get_signed(std::span<std::int64_t> values, ByteView in, std::size_t& cursor) {
-  constexpr unsigned kStride = 55 - Binary;  // leaves room in a read for the stop and the sign
+  constexpr unsigned kStride = 14;  // ones taken at a time
+  static_assert(Binary + kStride + 2 <= 57);
   std::size_t position = cursor;
+  std::uint64_t bits = 0;
+  unsigned held = 0;  // hints are short, so one read serves many
   for (std::int64_t& value : values) {
-    std::uint64_t bits = bits_at(in, position);
+    if (held < Binary + kStride + 2) {
+      bits = bits_at(in, position);
+      held = 57;
+    }
     std::uint64_t magnitude = low_bits(bits, Binary);
     bits >>= Binary;
     position += Binary;
@@ -78,11 +84,15 @@ bool get_signed(std::span<std::int64_t> values, ByteView in, std::size_t& cursor
       magnitude += std::uint64_t{kStride} << Binary;
       position += kStride;
       bits = bits_at(in, position);
+      held = 57;
     }
-    const auto ones = static_cast<unsigned>(std::countr_one(low_bits(bits, kStride)));
+    const auto ones = static_cast<unsigned>(std::countr_zero(~bits | (1ULL << kStride)));
     magnitude += std::uint64_t{ones} << Binary;
-    position += ones + 1 + static_cast<unsigned>(magnitude != 0);
     const std::uint64_t negative = (bits >> (ones + 1)) & 1U;
+    const unsigned used = ones + 1 + static_cast<unsigned>(magnitude != 0);
+    bits >>= used;
+    position += used;
+    held -= Binary + used;
     if (2 * magnitude >= Modulus + negative) {
       return false;
     }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <optional>
 
 #include "keccak/keccak.hpp"
 #include "ml_dsa/sponge.hpp"
@@ -68,19 +69,14 @@ class ShortHash final : public Sponge {
 
 class UniformPoly final : public Sponge {
  public:
-  explicit UniformPoly(ByteView input) : Sponge(kShake128Rate, input) {}
-
-  void add_to(std::uint64_t* sum) const {
-    for (std::size_t i = 0; i < kDegree; ++i) {
-      sum[i] += kept_[i];
-    }
-  }
+  UniformPoly(ByteView input, std::uint64_t* poly) : Sponge(kShake128Rate, input), poly_(poly) {}
 
  private:
   static constexpr std::size_t kCandidates = kShake128Rate / kResidueBytes;
 
-  bool consume(StateView block) override {
-    std::size_t count = count_;
+  /// Writes the block's values below q, and perhaps one word more. Returns their count.
+  static std::size_t sift(StateView block, std::uint64_t* out) {
+    std::size_t count = 0;
 #pragma GCC unroll 24
     for (std::size_t i = 0; i < kCandidates; ++i) {
       const std::size_t word = kResidueBytes * i / 8;
@@ -90,15 +86,50 @@ class UniformPoly final : public Sponge {
         x |= block[word + 1] << (64 - shift);
       }
       x &= (std::uint64_t{1} << kQBits) - 1;
-      kept_[count] = x;
+      out[count] = x;
       count += static_cast<std::size_t>(x < kQ);
     }
-    count_ = count;
-    return count < kDegree;
+    return count;
   }
 
-  std::array<std::uint64_t, kDegree + kCandidates> kept_;
+  bool consume(StateView block) override {
+    if (count_ + kCandidates <= kDegree) {
+      count_ += sift(block, poly_ + count_);
+    } else {
+      std::array<std::uint64_t, kCandidates> last;
+      const std::size_t taken = std::min(sift(block, last.data()), kDegree - count_);
+      std::copy_n(last.begin(), taken, poly_ + count_);
+      count_ += taken;
+    }
+    return count_ < kDegree;
+  }
+
+  std::uint64_t* poly_;
   std::size_t count_ = 0;
+};
+
+/// Up to `Count` uniform polynomials, to be sampled together.
+template <std::size_t Count>
+class UniformBatch {
+ public:
+  void add(std::uint64_t* poly, std::uint64_t label, ByteView seed, ByteView context = {}) {
+    assert(seed.size() + context.size() <= 48);
+    std::uint8_t* input = inputs_[size_].data();
+    const ByteView written(input, write_input(input, label, seed, context));
+    sponges_[size_ + 1] = &polys_[size_].emplace(written, poly);
+    ++size_;
+  }
+
+  void run(Backend backend, Sponge* beside = nullptr) {
+    sponges_[0] = beside;
+    run_sponges(std::span(sponges_).first(size_ + 1).subspan(beside == nullptr ? 1 : 0), backend);
+  }
+
+ private:
+  std::array<std::array<std::uint8_t, 8 + 48>, Count> inputs_;
+  std::array<std::optional<UniformPoly>, Count> polys_;
+  std::array<Sponge*, Count + 1> sponges_;
+  std::size_t size_ = 0;
 };
 
 /// ln x, as 2 artanh((m - 1) / (m + 1)) for m near 1. The C library's last bit varies between
@@ -169,17 +200,14 @@ void HashQueue::flush() {
 
 void add_uniform(Preimage& sum, std::uint64_t first, std::uint64_t step, ByteView seed,
                  ByteView context, Backend backend) {
-  assert(seed.size() + context.size() <= 48);
-  std::array<std::array<std::uint8_t, 8 + 48>, kColumns> inputs;
-  const auto sampler = [&](std::size_t k) {
-    std::uint8_t* input = inputs[k].data();
-    return UniformPoly({input, write_input(input, first + k * step, seed, context)});
-  };
-  std::array polys{sampler(0), sampler(1), sampler(2), sampler(3)};
-  const std::array<Sponge*, kColumns> sponges{polys.data(), &polys[1], &polys[2], &polys[3]};
-  run_sponges(sponges, backend);
+  Preimage polys;
+  UniformBatch<kColumns> batch;
   for (std::size_t k = 0; k < kColumns; ++k) {
-    polys[k].add_to(&sum[k * kDegree]);
+    batch.add(&polys[k * kDegree], first + k * step, seed, context);
+  }
+  batch.run(backend);
+  for (std::size_t i = 0; i < sum.size(); ++i) {
+    sum[i] += polys[i];
   }
 }
 
@@ -206,11 +234,17 @@ void add_noise(std::span<std::uint64_t> polys, double variance, std::uint64_t fi
   }
 }
 
-void expand_matrix(Matrix& a, ByteView seed, Backend backend) {
+Digest expand_matrix(Matrix& a, ByteView key, Backend backend) {
+  UniformBatch<kRows * kColumns> batch;
   for (std::size_t row = 0; row < kRows; ++row) {
-    a.rows[row].fill(0);
-    add_uniform(a.rows[row], label('A', row), label(0, 0, 1), seed, {}, backend);
+    for (std::size_t column = 0; column < kColumns; ++column) {
+      batch.add(&a.rows[row][column * kDegree], label('A', row, column), key.first(kShortBytes));
+    }
   }
+  Digest fingerprint;
+  ShortHash key_hash(key, fingerprint);
+  batch.run(backend, &key_hash);
+  return fingerprint;
 }
 
 Challenge expand_challenge(const Digest& digest, Backend backend) {

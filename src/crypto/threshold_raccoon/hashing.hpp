@@ -64,7 +64,9 @@ void add_uniform(Preimage& sum, std::uint64_t first, std::uint64_t step, ByteVie
 void add_noise(std::span<std::uint64_t> polys, double variance, std::uint64_t first, ByteView seed,
                Backend backend);
 
-void expand_matrix(Matrix& a, ByteView seed, Backend backend);
+/// Samples the matrix from the seed that starts `key`. Returns the hash of all of `key`, which
+/// shares the permutations.
+Digest expand_matrix(Matrix& a, ByteView key, Backend backend);
 
 [[nodiscard]] Challenge expand_challenge(const Digest& digest, Backend backend);
 

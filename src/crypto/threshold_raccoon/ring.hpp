@@ -69,19 +69,25 @@ void reduce(std::span<std::uint64_t> sums);
 /// c v over the integers, for a vector of any length.
 template <typename T, std::size_t N>
 [[nodiscard]] std::array<T, N> multiply(const Challenge& c, const std::array<T, N>& v) {
-  std::array<T, N> product{};
+  // As x^512 = -1, each +-x^k v is a window on (v, -v, v).
+  std::array<T, 3 * kDegree> cycle;
+  std::array<std::size_t, kChallengeWeight> windows;
+  for (std::size_t k = 0; k < c.size(); ++k) {
+    windows[k] = (c[k].negative ? kDegree : 2 * kDegree) - c[k].power;
+  }
+  std::array<T, N> product;
   for (std::size_t start = 0; start < N; start += kDegree) {
-    // As x^512 = -1, each +-x^k v is a window on (v, -v, v).
-    std::array<T, 3 * kDegree> cycle;
     for (std::size_t i = 0; i < kDegree; ++i) {
       cycle[i] = cycle[2 * kDegree + i] = v[start + i];
       cycle[kDegree + i] = -v[start + i];
     }
-    for (const Term& term : c) {
-      const std::size_t window = (term.negative ? kDegree : 2 * kDegree) - term.power;
-      for (std::size_t i = 0; i < kDegree; ++i) {
-        product[start + i] += cycle[window + i];
+    for (std::size_t i = 0; i < kDegree; ++i) {
+      T sum = 0;
+#pragma GCC unroll 19
+      for (const std::size_t window : windows) {
+        sum += cycle[window + i];
       }
+      product[start + i] = sum;
     }
   }
   return product;

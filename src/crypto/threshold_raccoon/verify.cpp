@@ -23,8 +23,7 @@ bool expand_key(PreparedKey::Expanded& key, ByteView encoded, Backend backend) {
     return false;
   }
   std::ranges::transform(t, key.t.begin(), [](auto x) { return static_cast<std::int32_t>(x); });
-  expand_matrix(key.a, encoded.first(kShortBytes), backend);
-  key.fingerprint = hash({encoded}, backend);
+  key.fingerprint = expand_matrix(key.a, encoded, backend);
   key.backend = backend;
   return true;
 }
@@ -37,8 +36,8 @@ bool accepts(const PreparedKey::Expanded& key, ByteView message, ByteView encode
   }
   Image nonce = estimate_nonce(key, signature);
   for (std::size_t i = 0; i < nonce.size(); ++i) {
-    nonce[i] =
-        (nonce[i] + kNonceModulus + static_cast<std::uint64_t>(signature.hint[i])) % kNonceModulus;
+    const auto shifted = static_cast<std::int64_t>(nonce[i] + kNonceModulus) + signature.hint[i];
+    nonce[i] = static_cast<std::uint32_t>(shifted) % std::uint32_t{kNonceModulus};
   }
   return hash_residues(message_digest(key, message), nonce, key.backend) == signature.challenge;
 }
@@ -51,7 +50,9 @@ Digest message_digest(const PreparedKey::Expanded& key, ByteView message) {
 
 Image estimate_nonce(const PreparedKey::Expanded& key, const Signature& signature) {
   Preimage z;
-  std::ranges::transform(signature.response, z.begin(), [](auto x) { return residue(x); });
+  std::ranges::transform(signature.response, z.begin(), [](std::int64_t x) {
+    return static_cast<std::uint64_t>(x) + (static_cast<std::uint64_t>(x >> 63) & kQ);
+  });
   Image nonce = multiply(key.a, z);
   const auto ct = multiply(expand_challenge(signature.challenge, key.backend), key.t);
   for (std::size_t i = 0; i < nonce.size(); ++i) {
