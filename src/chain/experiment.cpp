@@ -9,11 +9,10 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "chain/wallet.hpp"
+#include "measure/sampling.hpp"
 #include "pqledger/error.hpp"
-#include "sampling.hpp"
 #include "signatures.hpp"
 #include "stats/summary.hpp"
-#include "stopwatch.hpp"
 
 namespace pqledger::chain {
 namespace {
@@ -31,7 +30,7 @@ class Trial {
   [[nodiscard]] const std::string& name() const { return rules_.signer().info().scheme.name; }
 
   void time_keygen(std::size_t round) {
-    Stopwatch watch(*clock_);
+    measure::Stopwatch watch(*clock_);
     KeyPair keys = generate_keys(rules_.signer());
     keygen_us_.add(round, 1e6 * watch.lap_s());
     wallets_.emplace_back(rules_, std::move(keys));
@@ -58,7 +57,7 @@ class Trial {
     const Bytes body =
         encode_body(rules_, {wallet.public_key(), wallets_[payment.recipient].public_key(),
                              payment.amount, payment.nonce});
-    Stopwatch watch(*clock_);
+    measure::Stopwatch watch(*clock_);
     const Bytes signature = wallet.sign(body);
     sign_us_.add(round, 1e6 * watch.lap_s());
     signed_.push_back(encode_transaction(rules_, body, wallet.public_key(), signature));
@@ -161,7 +160,7 @@ class Trial {
   [[nodiscard]] Timed validate(int threads) const {
     Node node = *genesis_;
     const std::int64_t on_core_ns = clock_->on_core_ns();
-    Stopwatch watch(*clock_);
+    measure::Stopwatch watch(*clock_);
     const Validation validation = node.append(block_, threads);
     const double ms = 1e3 * watch.lap_s();
     if (validation.rejection) {
@@ -179,7 +178,7 @@ class Trial {
     for (std::size_t i = 0; i < kChecks; ++i) {
       const auto job =
           std::span(jobs_).subspan((verify_us_.size() * kChecks + i) % jobs_.size(), 1);
-      Stopwatch watch(*clock_);
+      measure::Stopwatch watch(*clock_);
       check_signatures(rules_, job);
       times_us.push_back(1e6 * watch.lap_s());
       if (job.front().fault) {
@@ -205,12 +204,12 @@ class Trial {
   std::optional<Node> genesis_;
   Bytes block_;
   std::vector<SignatureJob> jobs_;
-  Samples keygen_us_;
-  Samples sign_us_;
-  Samples verify_us_;
-  Samples one_thread_ms_;
-  Samples validate_ms_;
-  Samples speedup_;
+  measure::RoundSamples keygen_us_;
+  measure::RoundSamples sign_us_;
+  measure::RoundSamples verify_us_;
+  measure::RoundSamples one_thread_ms_;
+  measure::RoundSamples validate_ms_;
+  measure::RoundSamples speedup_;
   std::vector<Phases> phases_;
   std::size_t interrupted_ = 0;
 };
@@ -296,14 +295,15 @@ Experiment run_experiment(std::span<const std::shared_ptr<const Signer>> signers
   }
 
   // `part` is the stage's rough place in the whole, for the progress bar alone.
-  const auto stage = [&](const std::string& activity, Interval part, const Quota& quota,
+  const auto stage = [&](const std::string& activity, Interval part, const measure::Quota& quota,
                          void (Trial::*step)(std::size_t)) {
-    interleave(trials.size(), quota, clock, Rng(plan.seed, activity),
-               [&](std::size_t lane, std::size_t round) {
-                 progress(part.low + (part.high - part.low) * static_cast<double>(round) / kRounds,
-                          activity);
-                 (trials[lane].*step)(round);
-               });
+    measure::interleave(trials.size(), quota, clock, Rng(plan.seed, activity),
+                        [&](std::size_t lane, std::size_t round) {
+                          progress(part.low + (part.high - part.low) * static_cast<double>(round) /
+                                                  measure::kRounds,
+                                   activity);
+                          (trials[lane].*step)(round);
+                        });
   };
   stage("making keys", {0, 0.03}, {plan.keys, plan.seconds / 5}, &Trial::time_keygen);
   std::ranges::for_each(trials, &Trial::draw_payments);

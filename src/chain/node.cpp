@@ -11,10 +11,10 @@
 
 #include "base/parallel.hpp"
 #include "hashing.hpp"
+#include "measure/sampling.hpp"
 #include "pqledger/error.hpp"
 #include "providers/sha256.hpp"
 #include "signatures.hpp"
-#include "stopwatch.hpp"
 
 namespace pqledger::chain {
 namespace {
@@ -42,7 +42,7 @@ class Inspection {
     std::vector<Phases> spent(threads);
     measure::MonotonicClock clock;
     parallel_for(threads, static_cast<int>(threads), [&](std::size_t thread) {
-      Stopwatch watch(clock);
+      measure::Stopwatch watch(clock);
       Phases own;
       if (one_hash && thread == 0) {
         hash_ = prototype_hash(bytes_);
@@ -59,7 +59,7 @@ class Inspection {
       }
       spent[thread] = own;
     });
-    Stopwatch watch(clock);
+    measure::Stopwatch watch(clock);
     if (!one_hash) {
       hash_ = compact_hash(bytes_, ids_);
     }
@@ -193,7 +193,7 @@ Header Node::next_header(std::uint64_t timestamp) const {
 
 Validation Node::append(ByteView block, int threads) {
   measure::MonotonicClock clock;
-  Stopwatch watch(clock);
+  measure::Stopwatch watch(clock);
   const std::optional<BlockView> view = decode_block(rules_, block);
   if (!view) {
     return {Rejection{Fault::malformed}};

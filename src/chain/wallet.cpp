@@ -4,14 +4,6 @@
 
 namespace pqledger::chain {
 
-KeyPair generate_keys(const Signer& signer) {
-  const Scheme& scheme = signer.info().scheme;
-  KeyPair keys{Bytes(static_cast<std::size_t>(scheme.public_key_bytes)),
-               Bytes(static_cast<std::size_t>(scheme.secret_key_bytes.value_or(0)))};
-  signer.generate({}, keys.public_key, keys.secret_key);
-  return keys;
-}
-
 Wallet::Wallet(const Rules& rules, KeyPair keys)
     : rules_(rules), keys_(std::move(keys)), signing_key_(rules.signer().load(keys_.secret_key)) {}
 

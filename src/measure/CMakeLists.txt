@@ -2,7 +2,7 @@ pqledger_library(measure
   SOURCES analysis.cpp bench.cpp blocks.cpp budget.cpp clock.cpp estimator.cpp header.cpp
           header_record.cpp machine.cpp pin.cpp plan.cpp pooling.cpp probes.cpp quiet_rule.cpp
           recording.cpp run.cpp run_reader.cpp run_writer.cpp slices.cpp stack.cpp tasks.cpp
-          workload.cpp
+          sampling.cpp workload.cpp
   PUBLIC pqledger::providers pqledger::stats)
 
 # A run file says how the code that it times was built.

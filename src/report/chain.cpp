@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "interval_columns.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
 
@@ -42,28 +43,6 @@ std::string threads_in_words(const chain::Plan& plan) {
 std::string block_in_words(const chain::Plan& plan) {
   return fmt::format("{} transaction{}", whole(static_cast<double>(plan.transactions)),
                      plan.transactions == 1 ? "" : "s");
-}
-
-std::string ends_in_words(const std::optional<Estimate>& estimate) {
-  return estimate && estimate->interval
-             ? number(estimate->interval->low) + "–" + number(estimate->interval->high)
-             : "";
-}
-
-using ChainEstimate = std::function<std::optional<Estimate>(const ChainRow&)>;
-
-/// The fields `STEM_ci_low` and `STEM_ci_high`, each followed by `unit`.
-void add_ends(ChainTable& table, const std::string& stem, const std::string& unit,
-              const ChainEstimate& estimate) {
-  table
-      .field(stem + "_ci_low" + unit,
-             [&](const ChainRow& row) { return end_of(estimate(row), &Interval::low); })
-      .field(stem + "_ci_high" + unit,
-             [&](const ChainRow& row) { return end_of(estimate(row), &Interval::high); });
-}
-
-void add_interval(ChainTable& table, const ChainEstimate& estimate) {
-  table.quantity("95% interval", [&](const ChainRow& row) { return ends_in_words(estimate(row)); });
 }
 
 std::string layout_note(const chain::Plan& plan) {

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sampling.hpp"
+#include "measure/sampling.hpp"
 #include "support/errors.hpp"
 
 namespace pqledger::chain {
@@ -124,7 +124,7 @@ TEST_F(ChainExperiment, NeverTimesARejection) {
 TEST(Interleave, SpreadsASlowLaneOverTheWholeRun) {
   StillClock clock;
   std::array<std::vector<std::size_t>, 2> rounds;
-  interleave(2, {100, 1.0}, clock, Rng(1), [&](std::size_t lane, std::size_t round) {
+  measure::interleave(2, {100, 1.0}, clock, Rng(1), [&](std::size_t lane, std::size_t round) {
     clock.sleep(lane == 0 ? 0.001 : 10);
     rounds.at(lane).push_back(round);
   });

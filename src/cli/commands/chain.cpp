@@ -11,12 +11,10 @@
 #include "measure/machine.hpp"
 #include "options.hpp"
 #include "page.hpp"
-#include "providers/provider.hpp"
+#include "signers.hpp"
 
 namespace pqledger::cli {
 namespace {
-
-using ChainSigners = std::vector<std::shared_ptr<const Signer>>;
 
 Options chain_key_option() {
   return {{"--key", "MODE", "carried (default), stored or recovered; for the compact layout"}};
@@ -45,34 +43,7 @@ chain::Plan read_chain_plan(const Arguments& arguments) {
   return plan;
 }
 
-/// A member of a family or group that nothing here implements is left out, with a warning.
-ChainSigners open_chain_signers(const Arguments& arguments, std::vector<std::string>& warnings) {
-  ChainSigners signers;
-  std::vector<std::string> absent;
-  for (const catalogue::Request& request : providers::expand(read_schemes(arguments, "paper"))) {
-    std::shared_ptr<const Signer> signer =
-        request.by_name ? providers::open(request.scheme, request.provider)
-                        : providers::try_open(request.scheme, request.provider);
-    if (!signer) {
-      absent.push_back(request.text());
-    } else if (std::ranges::none_of(signers, [&](const auto& other) {
-                 return other->info().scheme.name == signer->info().scheme.name &&
-                        other->info().provider == signer->info().provider;
-               })) {
-      signers.push_back(std::move(signer));
-    }
-  }
-  if (signers.empty()) {
-    throw InputError(
-        fmt::format("nothing here implements {}; see `pqledger schemes`", in_few_words(absent)));
-  }
-  if (!absent.empty()) {
-    warnings.push_back("left out, for want of an implementation here: " + in_few_words(absent));
-  }
-  return signers;
-}
-
-chain::Experiment run_with_progress(const ChainSigners& signers, const chain::Plan& plan) {
+chain::Experiment run_with_progress(const Signers& signers, const chain::Plan& plan) {
   ProgressBar bar;
   measure::MonotonicClock clock;
   bool announced = false;
@@ -90,7 +61,7 @@ int run_chain(const Arguments& arguments) {
   const chain::Plan plan = read_chain_plan(arguments);
   // Nothing is pinned here, by design; naming a core keeps that from counting as a doubt.
   std::vector<std::string> warnings = measure::doubts_about(measure::describe_machine(0));
-  const ChainSigners signers = open_chain_signers(arguments, warnings);
+  const Signers signers = open_signers(arguments, "paper", warnings);
   const Page page(arguments, "chain");
   chain::Experiment experiment = run_with_progress(signers, plan);
   experiment.warnings.insert(experiment.warnings.end(), warnings.begin(), warnings.end());

@@ -4,16 +4,12 @@
 #include <memory>
 
 #include "chain/block.hpp"
+#include "providers/key_pair.hpp"
 
 namespace pqledger::chain {
 
-struct KeyPair {
-  Bytes public_key;
-  Bytes secret_key;
-};
-
-/// From the system's randomness.
-[[nodiscard]] KeyPair generate_keys(const Signer& signer);
+using providers::generate_keys;
+using providers::KeyPair;
 
 /// Signs one account's transfers, on one thread at a time.
 class Wallet {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/random.hpp"
@@ -10,14 +12,30 @@
 #include "pqledger/costs.hpp"
 #include "stats/bootstrap.hpp"
 
-namespace pqledger::chain {
+/// Timing of work that is too long, or on too many threads, for the protocols.
+namespace pqledger::measure {
+
+class Stopwatch {
+ public:
+  explicit Stopwatch(Clock& clock) : clock_(&clock), last_ns_(clock.now_ns()) {}
+
+  /// The time since the last lap, or since it was made.
+  double lap_s() {
+    const std::int64_t now_ns = clock_->now_ns();
+    return static_cast<double>(now_ns - std::exchange(last_ns_, now_ns)) * 1e-9;
+  }
+
+ private:
+  Clock* clock_;
+  std::int64_t last_ns_;
+};
 
 /// The range of six values is the first to hold their median with 95 % confidence.
 inline constexpr std::size_t kFewestSamples = 6;
 inline constexpr std::size_t kRounds = 100;
 
 /// Timings, by the round in which they were taken.
-class Samples {
+class RoundSamples {
  public:
   void add(std::size_t round, double value);
 
@@ -41,7 +59,7 @@ struct Quota {
 
 /// Gives the lanes turns in shuffled rounds. Each lane's calls are spread over all of the rounds,
 /// however few it can afford, so that every lane meets the same host.
-void interleave(std::size_t lanes, const Quota& quota, measure::Clock& clock, Rng rng,
+void interleave(std::size_t lanes, const Quota& quota, Clock& clock, Rng rng,
                 const std::function<void(std::size_t lane, std::size_t round)>& call);
 
-}  // namespace pqledger::chain
+}  // namespace pqledger::measure

@@ -1,21 +1,20 @@
-#include "sampling.hpp"
+#include "measure/sampling.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "stats/summary.hpp"
-#include "stopwatch.hpp"
 
-namespace pqledger::chain {
+namespace pqledger::measure {
 
-void Samples::add(std::size_t round, double value) {
+void RoundSamples::add(std::size_t round, double value) {
   stretches_.at(round * kStretches / kRounds).push_back(value);
   ++size_;
 }
 
-Estimate Samples::median(Rng rng) const {
-  constexpr std::size_t kDraws = 2000;
+Estimate RoundSamples::median(Rng rng) const {
+  constexpr std::size_t kResamples = 2000;
   stats::Clusters filled = stretches_;
   std::erase_if(filled, [](const auto& stretch) { return stretch.empty(); });
   std::vector<double> all;
@@ -24,14 +23,14 @@ Estimate Samples::median(Rng rng) const {
   }
   Estimate estimate{.value = stats::median(std::move(all))};
   if (size_ >= kFewestSamples) {
-    const auto selection = stats::select_clusters(filled.size(), kDraws, Rng(rng.next()));
+    const auto selection = stats::select_clusters(filled.size(), kResamples, Rng(rng.next()));
     estimate.interval =
         stats::percentile_interval(stats::bootstrap_medians(std::move(filled), selection, rng));
   }
   return estimate;
 }
 
-void interleave(std::size_t lanes, const Quota& quota, measure::Clock& clock, Rng rng,
+void interleave(std::size_t lanes, const Quota& quota, Clock& clock, Rng rng,
                 const std::function<void(std::size_t lane, std::size_t round)>& call) {
   std::vector<std::size_t> order(lanes);
   std::iota(order.begin(), order.end(), std::size_t{0});
@@ -57,4 +56,4 @@ void interleave(std::size_t lanes, const Quota& quota, measure::Clock& clock, Rn
   }
 }
 
-}  // namespace pqledger::chain
+}  // namespace pqledger::measure
