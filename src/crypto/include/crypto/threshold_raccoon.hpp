@@ -15,8 +15,8 @@
 /// secrets are not wiped. See docs/threshold.md.
 ///
 /// Each signer expands 2t masks and hashes what all t signers sent, so a signer's work grows with t
-/// and a whole signing with t^2. Expect roughly 0.15 ms * t^2 of one core with AVX2: 1.5 s at
-/// t = 100, and 160 s at t = 1,024.
+/// and a whole signing with t^2. With AVX2, all signers together take about 1 s of one core at
+/// t = 100, and 95 s at t = 1,024. A call takes up to 256 KiB of stack.
 namespace pqledger::crypto::raccoon {
 
 inline constexpr std::size_t kMaxParties = 1024;
@@ -82,7 +82,7 @@ struct Request {
 /// signers sent, its own bytes included, in the order of Request::signers.
 ///
 /// Several signings may be open at once. Signers share nothing that changes, so each may run on its
-/// own thread; one signer takes one call at a time. A call takes up to 256 KiB of stack.
+/// own thread; one signer takes one call at a time.
 ///
 /// Every refusal is an InputError. A refusal in round 2 or 3 ends that signing, and its identifier
 /// stays used. The record of used identifiers lasts only as long as this object.
