@@ -8,6 +8,7 @@ add_subdirectory(sha2)
 add_subdirectory(ml_dsa)
 add_subdirectory(slh_dsa)
 add_subdirectory(fn_dsa)
+add_subdirectory(bls12_381)
 add_subdirectory(threshold_raccoon)
 
 # A kernel has the name of its portable twin, so the two cannot share a unit.

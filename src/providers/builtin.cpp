@@ -5,6 +5,7 @@
 
 #include "adapters.hpp"
 #include "base/random.hpp"
+#include "bls.hpp"
 #include "crypto/fn_dsa.hpp"
 #include "crypto/ml_dsa.hpp"
 #include "crypto/slh_dsa.hpp"
@@ -97,6 +98,11 @@ class Builtin : public Provider {
   [[nodiscard]] std::unique_ptr<Signer> open(const Scheme& scheme) const override {
     if (!has_built_in_sizes(scheme)) {
       return nullptr;
+    }
+    if (is_bls(scheme)) {
+      return make_bls(scheme, name_,
+                      version() + (crypto::bls12_381::uses_adx(backend_) ? "+adx" : ""),
+                      crypto::bls12_381::make_core(backend_));
     }
     for (const auto make : {crypto::make_ml_dsa, crypto::make_slh_dsa, crypto::make_fn_dsa}) {
       if (auto code = make(scheme.name, backend_)) {

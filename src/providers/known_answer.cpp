@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/hex.hpp"
+#include "bls.hpp"
 #include "crypto/fn_dsa.hpp"
 
 namespace pqledger::providers {
@@ -126,11 +127,14 @@ Outcome run_known_answer(const Signer& signer, const Fields& record) {
   if (kind == "keygen") {
     return run_keygen(signer, record);
   }
-  if (kind == "sign") {
-    return run_sign(signer, record);
-  }
   if (kind == "verify") {
     return run_verify(signer, record);
+  }
+  if (bls_core_of(signer) != nullptr) {
+    return run_bls_known_answer(signer, record);
+  }
+  if (kind == "sign") {
+    return run_sign(signer, record);
   }
   if (kind == "samplerz" && signer.info().scheme.family == "FN-DSA") {
     return run_sampler(signer, record);

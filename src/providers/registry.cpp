@@ -15,8 +15,8 @@
 namespace pqledger::providers {
 namespace {
 
-constexpr auto kNames =
-    std::to_array<std::string_view>({"secp256k1", "builtin", "portable", "openssl", "liboqs"});
+constexpr auto kNames = std::to_array<std::string_view>(
+    {"secp256k1", "builtin", "portable", "openssl", "liboqs", "blst"});
 
 std::unique_ptr<Provider> make(std::string_view name) {
   if (name == "secp256k1") {
@@ -28,6 +28,10 @@ std::unique_ptr<Provider> make(std::string_view name) {
   if (name == "liboqs") {
     const char* path = std::getenv("PQLEDGER_LIBOQS");
     return make_liboqs(path == nullptr ? "" : path);
+  }
+  if (name == "blst") {
+    const char* path = std::getenv("PQLEDGER_BLST");
+    return make_blst(path == nullptr ? "" : path);
   }
   return make_builtin(std::string(name),
                       name == "builtin" ? crypto::Backend::best() : crypto::Backend{});

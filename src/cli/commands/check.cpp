@@ -37,8 +37,8 @@ Command check_command() {
       .example = "pqledger check ml-dsa.verify.jsonl --provider portable",
       .files = Option{"VECTORS", "", "JSON Lines files, or folders of them; - is standard input"},
       .options = Options{{"--provider", "NAME",
-                          "secp256k1, builtin, portable, openssl, liboqs, or all that have\neach "
-                          "scheme (default: the first that has it)"}} +
+                          "secp256k1, builtin, portable, openssl, liboqs, blst, or all that\nhave "
+                          "each scheme (default: the first that has it)"}} +
                  schemes_option("all in the files") + format_option() + threads_option(),
       .run = run_check};
 }

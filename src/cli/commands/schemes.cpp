@@ -31,9 +31,12 @@ int run_schemes(const Arguments& arguments) {
         "--schemes: that provider has none of these; leave out the @provider to see who does");
   }
   document::Document document = report::schemes_document(listings);
-  const std::string problem = providers::provider("liboqs").problem();
-  if (!problem.empty() && std::getenv("PQLEDGER_LIBOQS") != nullptr) {
-    document.warnings.push_back(problem);
+  for (const auto& [name, variable] :
+       {std::pair{"liboqs", "PQLEDGER_LIBOQS"}, {"blst", "PQLEDGER_BLST"}}) {
+    const std::string problem = providers::provider(name).problem();
+    if (!problem.empty() && std::getenv(variable) != nullptr) {
+      document.warnings.push_back(problem);
+    }
   }
   print_result("schemes", document, format);
   return 0;

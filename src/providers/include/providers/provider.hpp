@@ -65,4 +65,7 @@ void discover_schemes();
 /// Loads the liboqs at `path`, or the system's if that is empty. It stays loaded until exit.
 [[nodiscard]] std::unique_ptr<Provider> make_liboqs(const std::string& path);
 
+/// The same for blst.
+[[nodiscard]] std::unique_ptr<Provider> make_blst(const std::string& path);
+
 }  // namespace pqledger::providers

@@ -1,0 +1,9 @@
+target_sources(pqledger_crypto PRIVATE
+  core.cpp
+  curve.cpp
+  field.cpp
+  hash_to_curve.cpp
+  kernels.cpp
+  kernels_adx.cpp
+  pairing.cpp
+  tower.cpp)
