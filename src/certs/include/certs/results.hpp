@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "pqledger/costs.hpp"
 
 /// What certificates cost. Times are medians in microseconds, on one core unless they say so.
 namespace pqledger::certs {
+
+inline constexpr std::int64_t kMostValidators = 1'000'000;
 
 enum class Kind { multisig, aggregate, threshold, dual, proof };
 enum class Source { measured, extrapolated, published, claimed };
@@ -18,6 +21,9 @@ enum class Quorum { all, two_thirds };
 [[nodiscard]] std::string to_string(Kind kind);
 [[nodiscard]] std::string to_string(Source source);
 [[nodiscard]] std::string to_string(Quorum quorum);  ///< "all" or "2/3".
+
+/// Throws InputError for an unknown name.
+[[nodiscard]] Quorum parse_quorum(std::string_view name);
 
 /// All, or the fewest that are more than two thirds.
 [[nodiscard]] constexpr std::int64_t signers_of(Quorum quorum, std::int64_t validators) {
