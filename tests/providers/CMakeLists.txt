@@ -3,7 +3,8 @@ target_include_directories(stand_in_liboqs PRIVATE "${PROJECT_SOURCE_DIR}/src/pr
 target_link_libraries(stand_in_liboqs PRIVATE pqledger::crypto)
 
 pqledger_test(providers
-  SOURCES hybrid_test.cpp openssl_test.cpp peers_test.cpp signer_test.cpp vectors_test.cpp
+  SOURCES bls_test.cpp hybrid_test.cpp openssl_test.cpp peers_test.cpp signer_test.cpp
+          vectors_test.cpp
   LINK pqledger::providers)
 add_dependencies(providers_test stand_in_liboqs)
 target_compile_definitions(providers_test PRIVATE PQLEDGER_STAND_IN="$<TARGET_FILE:stand_in_liboqs>")
