@@ -1,7 +1,7 @@
 add_executable(pqledger
   arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp ledger_options.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
   page.cpp signers.cpp sweeping.cpp timings.cpp
-  commands/chain.cpp commands/compare.cpp commands/ledgers.cpp
+  commands/certs.cpp commands/chain.cpp commands/compare.cpp commands/ledgers.cpp
   replaying.cpp commands/migrate.cpp commands/replay.cpp
   scenario_options.cpp sharding.cpp commands/simulate.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp

@@ -84,8 +84,10 @@ struct Command {
 [[nodiscard]] Command migrate_command();
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command chain_command();
+[[nodiscard]] Command certs_command();
 [[nodiscard]] Command ledgers_command();
 [[nodiscard]] Command scenarios_command();
+[[nodiscard]] Command protocols_command();
 [[nodiscard]] Command schemes_command();
 [[nodiscard]] Command check_command();
 

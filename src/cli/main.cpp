@@ -11,8 +11,8 @@ int main(int argc, char** argv) {
   try {
     return dispatch({study_command(), measure_command(), analyze_command(), report_command(),
                      compare_command(), capacity_command(), replay_command(), migrate_command(),
-                     chain_command(), simulate_command(), ledgers_command(), scenarios_command(),
-                     schemes_command(), check_command()},
+                     chain_command(), certs_command(), simulate_command(), ledgers_command(),
+                     scenarios_command(), protocols_command(), schemes_command(), check_command()},
                     {argv + 1, argv + argc});
   } catch (const pqledger::InputError& error) {
     print_error(error.what());

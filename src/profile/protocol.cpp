@@ -40,6 +40,16 @@ Protocol load_protocol(const std::string& name_or_path) {
   return protocol;
 }
 
+Protocol protocol_of(const Ledger& ledger) {
+  if (ledger.overhead.validators == 0) {
+    throw InputError("this ledger counts no validators; set overhead.validators in its file");
+  }
+  Protocol protocol;
+  protocol.name = ledger.name;
+  protocol.ledger = ledger;
+  return protocol;
+}
+
 std::vector<Protocol> built_in_protocols() {
   std::vector<Protocol> all;
   all.reserve(kProtocols.size());

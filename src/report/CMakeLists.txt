@@ -5,6 +5,6 @@ pqledger_library(report
           comparison.cpp comparison_document.cpp comparison_figures.cpp comparison_gate.cpp
           migration.cpp migration_dates.cpp replay.cpp replay_tables.cpp
           simulation.cpp simulation_figures.cpp simulation_words.cpp
-          chain.cpp
-  PUBLIC pqledger::chain pqledger::document pqledger::import pqledger::measure pqledger::network)
+          chain.cpp certs.cpp certs_rows.cpp consensus.cpp consensus_choices.cpp
+  PUBLIC pqledger::certs pqledger::chain pqledger::document pqledger::import pqledger::measure pqledger::network)
 pqledger_untimed(pqledger_report)

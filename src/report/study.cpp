@@ -9,6 +9,7 @@
 #include "figures.hpp"
 #include "harness_tables.hpp"
 #include "ledger_tables.hpp"
+#include "report/consensus.hpp"
 #include "report/documents.hpp"
 #include "report/findings.hpp"
 #include "report/levers.hpp"
@@ -234,6 +235,7 @@ Document study_report(const Assessment& assessment, const measure::Analysis* ana
       .sections = ledger_sections(assessment)};
   std::vector<Section>& sections = report.sections;
   std::ranges::move(further, std::back_inserter(sections));
+  std::ranges::move(consensus_sections(assessment), std::back_inserter(sections));
   if (auto migration = migration_section(assessment)) {
     sections.push_back(std::move(*migration));
   }

@@ -62,6 +62,17 @@ TEST_F(Ledgers, AStudyCarriesItAllIntoTheReport) {
   EXPECT_EQ(shell("ls s/tables/replay* s/tables/levers.csv s/figures/migration*").status, 0);
 }
 
+TEST_F(Ledgers, VotesComeFromAProtocol) {
+  scratch.write("mine.toml", run("protocols hotstuff").out);
+  const std::string voting = kOneScheme + std::string("--consensus mine.toml --validators 30");
+  EXPECT_EQ(row_of(json(voting), "ML-DSA-44").number("overhead_bytes"), 21 * 2420 + 4);
+  ASSERT_EQ(run("study --timings paper --ledger cometbft --out s").status, 0);
+  EXPECT_THAT(scratch.read("s/tables/consensus.csv"),
+              HasSubstr("ML-DSA-65,liboqs,modelled,150,150,1,502950,"));
+  EXPECT_THAT(scratch.read("s/figures/certificate_time.svg"), HasSubstr("ML-DSA-65"));
+  expect_refusal("certs --ledger bitcoin", "counts no validators");
+}
+
 TEST_F(Ledgers, MistakesAreRefused) {
   const std::string capacity = kOneScheme;
   expect_refusal(capacity + "--ledger bitcon", "did you mean bitcoin?");

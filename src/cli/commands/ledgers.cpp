@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <vector>
 
 #include "command.hpp"
 #include "options.hpp"
 #include "profile/shelf.hpp"
+#include "report/consensus.hpp"
 #include "report/documents.hpp"
 #include "report/simulation.hpp"
 
@@ -49,7 +51,25 @@ int run_scenarios(const Arguments& arguments) {
   });
 }
 
+int run_protocols(const Arguments& arguments) {
+  return run_shelf(arguments, profile::protocol_shelf(), [](const std::vector<std::string>& names) {
+    std::vector<profile::Protocol> protocols(names.size());
+    std::ranges::transform(names, protocols.begin(), profile::load_protocol);
+    return report::protocols_document(protocols);
+  });
+}
+
 }  // namespace
+
+Command protocols_command() {
+  return {.name = "protocols",
+          .summary = "List the consensus protocols, print one as TOML, or check your own",
+          .example = "pqledger protocols hotstuff > my-protocol.toml",
+          .files = Option{"PROTOCOL", "", "A built-in name to print, or files to check"},
+          .options = format_option(),
+          .run = run_protocols,
+          .needs_files = false};
+}
 
 Command ledgers_command() {
   return {.name = "ledgers",

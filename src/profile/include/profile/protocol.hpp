@@ -25,6 +25,9 @@ struct Protocol {
 /// A built-in protocol by name, or a TOML file. Throws InputError.
 [[nodiscard]] Protocol load_protocol(const std::string& name_or_path);
 
+/// The ledger's own voting. Throws InputError if it has no validators.
+[[nodiscard]] Protocol protocol_of(const Ledger& ledger);
+
 [[nodiscard]] std::vector<Protocol> built_in_protocols();
 
 }  // namespace pqledger::profile

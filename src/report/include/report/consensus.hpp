@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "certs/results.hpp"
+#include "document/document.hpp"
+#include "profile/protocol.hpp"
+#include "report/assessment.hpp"
+#include "report/levers.hpp"
+
+/// What certificates mean for consensus protocols.
+namespace pqledger::report {
+
+[[nodiscard]] document::Document protocols_document(std::span<const profile::Protocol> protocols);
+
+/// From certificates that were built here, at each of `counts` or else at each protocol's own.
+/// People see a count's figures only for a single protocol.
+[[nodiscard]] Part consensus_part(const certs::Results& results,
+                                  std::span<const profile::Protocol> protocols,
+                                  std::span<const std::int64_t> counts);
+
+/// For a study: from its timings of single signatures, on its ledger if that has validators, and
+/// else on the built-in protocols. Empty without a post-quantum scheme.
+[[nodiscard]] std::vector<document::Section> consensus_sections(const Assessment& assessment);
+
+}  // namespace pqledger::report
