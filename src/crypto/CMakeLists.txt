@@ -13,5 +13,5 @@ add_subdirectory(threshold_raccoon)
 
 # A kernel has the name of its portable twin, so the two cannot share a unit.
 get_target_property(twins pqledger_crypto SOURCES)
-list(FILTER twins INCLUDE REGEX "(kernels_|/)avx2\\.cpp$")
+list(FILTER twins INCLUDE REGEX "(kernels_|/)avx(2|512)\\.cpp$")
 set_source_files_properties(${twins} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -14,6 +14,9 @@ Backend Backend::best() {
   // The builtin also checks that the operating system saves the wide registers.
   backend.avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                  __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+  backend.avx512 = backend.avx2 && __builtin_cpu_supports("avx512f") &&
+                   __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+                   __builtin_cpu_supports("avx512dq");
   unsigned eax = 0;
   unsigned ebx = 0;
   unsigned ecx = 0;
@@ -26,7 +29,7 @@ Backend Backend::best() {
 
 std::string Backend::name() const {
   if (avx2) {
-    return sha_ni ? "avx2+sha-ni" : "avx2";
+    return std::string(avx512 ? "avx512" : "avx2") + (sha_ni ? "+sha-ni" : "");
   }
   return sha_ni ? "sha-ni" : "portable";
 }

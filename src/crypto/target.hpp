@@ -5,6 +5,7 @@
 #if defined(__x86_64__)
 #define PQLEDGER_X86_64 1
 #define PQLEDGER_AVX2 [[gnu::target("avx2,bmi,bmi2,popcnt")]]
+#define PQLEDGER_AVX512 [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx2,bmi,bmi2,popcnt")]]
 #define PQLEDGER_SHA_NI [[gnu::target("sha,sse4.1")]]
 #else
 #define PQLEDGER_X86_64 0

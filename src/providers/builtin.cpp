@@ -74,6 +74,11 @@ class BuiltinSigner : public Signer {
     return code_->verify(public_key, message, context, signature);
   }
 
+  [[nodiscard]] std::vector<bool> verify_batch(
+      std::span<const SignedMessage> items) const override {
+    return code_->verify_batch(items);
+  }
+
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     auto key = code_->prepare(public_key);
     return key ? std::make_unique<BuiltinVerifyingKey>(std::move(key)) : nullptr;
@@ -111,7 +116,8 @@ class Builtin : public Provider {
                          .provider = name_,
                          .provider_version = version(),
                          .can_prepare = true,
-                         .reproduces_known_answers = make != crypto::make_fn_dsa},
+                         .reproduces_known_answers = make != crypto::make_fn_dsa,
+                         .can_batch = true},
             std::move(code));
       }
     }

@@ -13,6 +13,9 @@ inline std::vector<crypto::Backend> usable_backends() {
   if (best.avx2) {
     all.push_back({.avx2 = true});
   }
+  if (best.avx512) {
+    all.push_back({.avx2 = true, .sha_ni = best.sha_ni});
+  }
   if (best.sha_ni) {
     all.push_back({.sha_ni = true});
   }

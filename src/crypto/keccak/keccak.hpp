@@ -12,14 +12,20 @@ namespace pqledger::crypto {
 /// Lane (x, y) is at index x + 5 y.
 using KeccakState = std::array<std::uint64_t, 25>;
 
-/// Four independent states, interleaved: lane i of state j is `lanes[i][j]`.
-struct alignas(32) KeccakState4 {
-  std::array<std::array<std::uint64_t, 4>, 25> lanes;
+/// Independent states, interleaved: lane i of state j is `lanes[i][j]`.
+template <std::size_t Ways>
+struct alignas(8 * Ways) KeccakStates {
+  std::array<std::array<std::uint64_t, Ways>, 25> lanes;
 };
+
+using KeccakState4 = KeccakStates<4>;
+using KeccakState8 = KeccakStates<8>;
 
 /// FIPS 202, section 3.4: Keccak-f[1600].
 void keccak_permute(KeccakState& state, Backend backend);
 void keccak_permute(KeccakState4& states, Backend backend);
+/// Worth using only with `backend.avx512`.
+void keccak_permute(KeccakState8& states, Backend backend);
 
 inline constexpr std::size_t kShake128Rate = 168;
 inline constexpr std::size_t kShake256Rate = 136;

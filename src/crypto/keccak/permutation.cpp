@@ -49,6 +49,15 @@ template <unsigned Bits>
 #if PQLEDGER_X86_64
 using Lane4 [[gnu::vector_size(32)]] = std::uint64_t;
 
+using Lane8 [[gnu::vector_size(64)]] = std::uint64_t;
+
+template <unsigned Bits>
+[[gnu::always_inline]] inline void rotate(Lane8& lane) {
+  if constexpr (Bits != 0) {
+    lane = (lane << Bits) | (lane >> (64 - Bits));
+  }
+}
+
 template <std::size_t Count, std::size_t... I>
 [[gnu::always_inline]] inline void rotate_bytes(Lane4& lane, std::index_sequence<I...> /*bytes*/) {
   using Octets [[gnu::vector_size(32)]] = std::uint8_t;
@@ -147,7 +156,25 @@ template <typename Lane>
 
 [[gnu::noinline]] void permute_portable(KeccakState& state) { permute(state.data()); }
 
+template <std::size_t Ways>
+void permute_each(KeccakStates<Ways>& states) {
+  for (std::size_t j = 0; j < Ways; ++j) {
+    KeccakState state;
+    for (std::size_t i = 0; i < state.size(); ++i) {
+      state[i] = states.lanes[i][j];
+    }
+    permute_portable(state);
+    for (std::size_t i = 0; i < state.size(); ++i) {
+      states.lanes[i][j] = state[i];
+    }
+  }
+}
+
 #if PQLEDGER_X86_64
+PQLEDGER_AVX512 void permute_avx512(KeccakState8& states) {
+  permute(reinterpret_cast<Lane8*>(&states));
+}
+
 PQLEDGER_AVX2 void permute_bmi(KeccakState& state) { permute(state.data()); }
 
 PQLEDGER_AVX2 void permute_avx2(KeccakState4& states) {
@@ -174,16 +201,17 @@ void keccak_permute(KeccakState4& states, [[maybe_unused]] Backend backend) {
     return;
   }
 #endif
-  for (std::size_t j = 0; j < 4; ++j) {
-    KeccakState state;
-    for (std::size_t i = 0; i < state.size(); ++i) {
-      state[i] = states.lanes[i][j];
-    }
-    permute_portable(state);
-    for (std::size_t i = 0; i < state.size(); ++i) {
-      states.lanes[i][j] = state[i];
-    }
+  permute_each(states);
+}
+
+void keccak_permute(KeccakState8& states, [[maybe_unused]] Backend backend) {
+#if PQLEDGER_X86_64
+  if (backend.avx512) {
+    permute_avx512(states);
+    return;
   }
+#endif
+  permute_each(states);
 }
 
 }  // namespace pqledger::crypto

@@ -8,11 +8,12 @@ namespace pqledger::crypto {
 struct Backend {
   bool avx2 = false;    ///< AVX2, with BMI1, BMI2 and POPCNT.
   bool sha_ni = false;  ///< The SHA extensions, with SSE4.1.
+  bool avx512 = false;  ///< AVX-512 F, VL, BW and DQ. It needs `avx2`.
 
   /// All that this CPU has and its operating system supports.
   [[nodiscard]] static Backend best();
 
-  /// "portable", "avx2", "sha-ni" or "avx2+sha-ni".
+  /// "portable", or such as "avx2", "sha-ni" or "avx512+sha-ni".
   [[nodiscard]] std::string name() const;
 
   friend bool operator==(Backend, Backend) = default;

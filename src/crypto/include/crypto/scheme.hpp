@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "pqledger/bytes.hpp"
 
@@ -45,6 +47,16 @@ class Scheme {
   /// Takes any bytes of any length, and never throws: what is malformed is invalid.
   [[nodiscard]] virtual bool verify(ByteView public_key, ByteView message, ByteView context,
                                     ByteView signature) const = 0;
+
+  /// Each item's verdict from `verify`. Schemes override it to fill their hash lanes across items.
+  [[nodiscard]] virtual std::vector<bool> verify_batch(std::span<const SignedMessage> items) const {
+    std::vector<bool> verdicts(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      verdicts[i] =
+          verify(items[i].public_key, items[i].message, items[i].context, items[i].signature);
+    }
+    return verdicts;
+  }
 
   /// Null if the key is malformed. The result does not refer to this object or to `public_key`.
   [[nodiscard]] virtual std::unique_ptr<PreparedKey> prepare(ByteView public_key) const = 0;

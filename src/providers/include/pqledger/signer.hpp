@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "pqledger/bytes.hpp"
 #include "pqledger/costs.hpp"
@@ -52,6 +54,7 @@ class Signer {
     /// Whether a given seed and randomness give the bytes of the scheme's known-answer tests.
     bool reproduces_known_answers = false;
     bool can_recover = false;  ///< Whether it has `sign_recoverable` and `recover`.
+    bool can_batch = false;    ///< Whether `verify_batch` is more than a loop over `verify`.
   };
 
   explicit Signer(Info info) : info_(std::move(info)) {}
@@ -71,6 +74,17 @@ class Signer {
   /// Starts from the encoded key and signature, of any length: what is malformed is invalid.
   [[nodiscard]] virtual bool verify(ByteView public_key, ByteView message, ByteView context,
                                     ByteView signature) const = 0;
+
+  /// Each item's own verdict, equal to that of `verify`. The keys may differ. It runs on the
+  /// calling thread, and gains most from 16 items or more.
+  [[nodiscard]] virtual std::vector<bool> verify_batch(std::span<const SignedMessage> items) const {
+    std::vector<bool> verdicts;
+    verdicts.reserve(items.size());
+    for (const SignedMessage& item : items) {
+      verdicts.push_back(verify(item.public_key, item.message, item.context, item.signature));
+    }
+    return verdicts;
+  }
 
   /// Null if the key is malformed, or unless `info().can_prepare`.
   [[nodiscard]] virtual std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const = 0;
