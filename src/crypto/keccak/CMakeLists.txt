@@ -1,1 +1,1 @@
-target_sources(pqledger_crypto PRIVATE permutation.cpp shake.cpp)
+target_sources(pqledger_crypto PRIVATE avx512.cpp permutation.cpp shake.cpp sponge.cpp)

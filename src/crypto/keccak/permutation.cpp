@@ -4,38 +4,13 @@
 #include <cstdint>
 #include <utility>
 
+#include "keccak/avx512.hpp"
+#include "keccak/constants.hpp"
 #include "keccak/keccak.hpp"
 #include "target.hpp"
 
 namespace pqledger::crypto {
 namespace {
-
-constexpr std::size_t kRounds = 24;
-
-/// FIPS 202, Algorithms 5 and 6: the constants of iota.
-constexpr auto kRoundConstants = [] {
-  std::array<std::uint64_t, kRounds> constants{};
-  unsigned lfsr = 1;
-  for (auto& constant : constants) {
-    for (unsigned j = 0; j < 7; ++j) {
-      constant |= std::uint64_t{lfsr & 1U} << ((1U << j) - 1);
-      lfsr = (lfsr << 1U) ^ ((lfsr >> 7U) * 0x171U);
-    }
-  }
-  return constants;
-}();
-
-/// FIPS 202, Algorithm 2: the offsets of rho.
-constexpr auto kOffsets = [] {
-  std::array<unsigned, 25> offsets{};
-  unsigned x = 1;
-  unsigned y = 0;
-  for (unsigned t = 0; t < 24; ++t) {
-    offsets[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
-    x = std::exchange(y, (2 * x + 3 * y) % 5);
-  }
-  return offsets;
-}();
 
 // The round is written once, for a Lane that is one word or a vector of four. It is inlined into
 // each entry point and takes that one's instruction set. Lanes go by reference, as the convention
@@ -48,15 +23,6 @@ template <unsigned Bits>
 
 #if PQLEDGER_X86_64
 using Lane4 [[gnu::vector_size(32)]] = std::uint64_t;
-
-using Lane8 [[gnu::vector_size(64)]] = std::uint64_t;
-
-template <unsigned Bits>
-[[gnu::always_inline]] inline void rotate(Lane8& lane) {
-  if constexpr (Bits != 0) {
-    lane = (lane << Bits) | (lane >> (64 - Bits));
-  }
-}
 
 template <std::size_t Count, std::size_t... I>
 [[gnu::always_inline]] inline void rotate_bytes(Lane4& lane, std::index_sequence<I...> /*bytes*/) {
@@ -92,7 +58,7 @@ template <std::size_t X, std::size_t Y, typename Lane>
 [[gnu::always_inline]] inline void gather(Lane& lane, const Lane* in, const Lane* d) {
   constexpr std::size_t kColumn = (X + 3 * Y) % 5;
   lane = in[kColumn + 5 * X] ^ d[kColumn];
-  rotate<kOffsets[kColumn + 5 * X]>(lane);
+  rotate<keccak::kOffsets[kColumn + 5 * X]>(lane);
 }
 
 /// Row Y of a round's output. It is also added to `parity`, for the next round's theta.
@@ -148,7 +114,7 @@ template <typename Lane>
   Lane* in = state;
   Lane* out = scratch;
 #pragma GCC unroll 1
-  for (const std::uint64_t constant : kRoundConstants) {
+  for (const std::uint64_t constant : keccak::kRoundConstants) {
     round(out, parity, in, constant);
     std::swap(in, out);
   }
@@ -171,10 +137,6 @@ void permute_each(KeccakStates<Ways>& states) {
 }
 
 #if PQLEDGER_X86_64
-PQLEDGER_AVX512 void permute_avx512(KeccakState8& states) {
-  permute(reinterpret_cast<Lane8*>(&states));
-}
-
 PQLEDGER_AVX2 void permute_bmi(KeccakState& state) { permute(state.data()); }
 
 PQLEDGER_AVX2 void permute_avx2(KeccakState4& states) {
@@ -186,6 +148,10 @@ PQLEDGER_AVX2 void permute_avx2(KeccakState4& states) {
 
 void keccak_permute(KeccakState& state, [[maybe_unused]] Backend backend) {
 #if PQLEDGER_X86_64
+  if (backend.avx512) {
+    keccak::permute_avx512(state);
+    return;
+  }
   if (backend.avx2) {
     permute_bmi(state);
     return;
@@ -196,6 +162,10 @@ void keccak_permute(KeccakState& state, [[maybe_unused]] Backend backend) {
 
 void keccak_permute(KeccakState4& states, [[maybe_unused]] Backend backend) {
 #if PQLEDGER_X86_64
+  if (backend.avx512) {
+    keccak::permute_avx512(states);
+    return;
+  }
   if (backend.avx2) {
     permute_avx2(states);
     return;
@@ -207,7 +177,7 @@ void keccak_permute(KeccakState4& states, [[maybe_unused]] Backend backend) {
 void keccak_permute(KeccakState8& states, [[maybe_unused]] Backend backend) {
 #if PQLEDGER_X86_64
   if (backend.avx512) {
-    permute_avx512(states);
+    keccak::permute_avx512(states);
     return;
   }
 #endif

@@ -8,5 +8,4 @@ target_sources(pqledger_crypto PRIVATE
   sampling.cpp
   scheme.cpp
   sign.cpp
-  sponge.cpp
   verify.cpp)

@@ -5,9 +5,9 @@
 #include <span>
 
 #include "crypto/backend.hpp"
+#include "keccak/sponge.hpp"
 #include "ml_dsa/poly.hpp"
 #include "ml_dsa/rounding.hpp"
-#include "ml_dsa/sponge.hpp"
 #include "pqledger/bytes.hpp"
 #include "target.hpp"
 

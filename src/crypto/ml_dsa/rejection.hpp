@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "keccak/keccak.hpp"
+#include "keccak/sponge.hpp"
 #include "ml_dsa/poly.hpp"
-#include "ml_dsa/sponge.hpp"
 
 // Rejection sampling, eight candidates at a time. The vector kernels fall back on these where a
 // group does not fit whole.

@@ -1,14 +1,10 @@
 #include "ml_dsa/sampling.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cassert>
-#include <cstring>
 
 namespace pqledger::crypto::ml_dsa {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "words are copied as bytes");
 
 /// FIPS 204, Algorithm 30.
 class RejNttPoly final : public Sponge {
@@ -69,16 +65,6 @@ class Batch {
 };
 
 }  // namespace
-
-bool Hash::consume(StateView block) {
-  const std::size_t words = std::min(out_.size(), kShake256Rate) / 8;
-  std::uint8_t* const bytes = out_.data();
-  for (std::size_t i = 0; i < words; ++i) {
-    std::memcpy(bytes + 8 * i, &block[i], 8);
-  }
-  out_ = out_.subspan(8 * words);
-  return !out_.empty();
-}
 
 bool SampleInBall::consume(StateView block) {
   std::size_t byte = 0;

@@ -7,24 +7,15 @@
 #include <span>
 
 #include "keccak/keccak.hpp"
+#include "keccak/sponge.hpp"
 #include "ml_dsa/instance.hpp"
-#include "ml_dsa/sponge.hpp"
 
 // FIPS 204, section 7.3. Each sampler is a Sponge, and writes its result as it runs.
 
 namespace pqledger::crypto::ml_dsa {
 
-/// The function H: SHAKE256 into `out`, which is whole 8-byte words.
-class Hash final : public Sponge {
- public:
-  Hash(MutableBytes out, ByteView input, std::optional<std::uint16_t> nonce = {})
-      : Sponge(kShake256Rate, input, nonce), out_(out) {}
-
- private:
-  bool consume(StateView block) override;
-
-  MutableBytes out_;
-};
+/// The function H.
+using Hash = Shake256Sponge;
 
 /// Algorithm 29, times `scale`.
 class SampleInBall final : public Sponge {

@@ -1,11 +1,15 @@
 #include "keccak/keccak.hpp"
 
+#include <array>
+#include <deque>
 #include <memory>
+#include <vector>
 
 #include <gtest/gtest.h>
 #include <openssl/evp.h>
 
 #include "base/random.hpp"
+#include "keccak/sponge.hpp"
 #include "support/backends.hpp"
 
 namespace pqledger::crypto {
@@ -50,20 +54,64 @@ TEST(Shake, Shake128AgreesWithOpenSsl) { expect_agreement<kShake128Rate>(EVP_sha
 
 TEST(Shake, Shake256AgreesWithOpenSsl) { expect_agreement<kShake256Rate>(EVP_shake256()); }
 
-TEST(Keccak, FourWayPermutationIsFourSingleOnes) {
+template <std::size_t Ways>
+void expect_single_permutations() {
   Rng rng(2);
   for (const Backend backend : testing::usable_backends()) {
-    KeccakState4 together{};
-    std::array<KeccakState, 4> apart{};
-    for (std::size_t i = 0; i < 100; ++i) {
-      apart[i % 4][i / 4] = together.lanes[i / 4][i % 4] = rng.next();
+    KeccakStates<Ways> together{};
+    std::array<KeccakState, Ways> apart{};
+    for (std::size_t i = 0; i < 25 * Ways; ++i) {
+      apart[i % Ways][i / Ways] = together.lanes[i / Ways][i % Ways] = rng.next();
     }
     keccak_permute(together, backend);
     for (KeccakState& state : apart) {
       keccak_permute(state, Backend{});
     }
-    for (std::size_t i = 0; i < 100; ++i) {
-      ASSERT_EQ(together.lanes[i / 4][i % 4], apart[i % 4][i / 4]) << backend.name();
+    for (std::size_t i = 0; i < 25 * Ways; ++i) {
+      ASSERT_EQ(together.lanes[i / Ways][i % Ways], apart[i % Ways][i / Ways]) << backend.name();
+    }
+  }
+}
+
+TEST(Keccak, FourWayPermutationIsFourSingleOnes) { expect_single_permutations<4>(); }
+
+TEST(Keccak, EightWayPermutationIsEightSingleOnes) { expect_single_permutations<8>(); }
+
+/// A hash of random input, cut into parts at random places, and what OpenSSL makes of it.
+struct SpongeJob {
+  SpongeJob(Rng& rng, std::size_t length)
+      : input(rng.bytes(length)),
+        output(8 * (1 + rng.below(40))),
+        expected(openssl_shake(EVP_shake256(), input, output.size())) {
+    ByteView rest = input;
+    for (ByteView& part : parts) {
+      part = rest.first(&part == &parts.back() ? rest.size() : rng.below(rest.size() + 1));
+      rest = rest.subspan(part.size());
+    }
+  }
+
+  Bytes input;
+  Bytes output;
+  Bytes expected;
+  std::array<ByteView, 4> parts;
+  Shake256Sponge sponge{output, parts};
+};
+
+// The input lengths count up through every one from 0 to past three blocks.
+TEST(Sponges, AnyNumberWithAnyInputsAgreeWithOpenSsl) {
+  Rng rng(3);
+  for (const Backend backend : testing::usable_backends()) {
+    std::size_t length = 0;
+    for (std::size_t count = 0; count <= 30; ++count) {
+      std::deque<SpongeJob> jobs;
+      std::vector<Sponge*> queue;
+      while (queue.size() < count) {
+        queue.push_back(&jobs.emplace_back(rng, length++).sponge);
+      }
+      run_sponges(queue, backend);
+      for (const SpongeJob& job : jobs) {
+        ASSERT_EQ(job.output, job.expected) << job.input.size() << " bytes on " << backend.name();
+      }
     }
   }
 }

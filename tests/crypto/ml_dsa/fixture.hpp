@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -33,8 +34,13 @@ inline const std::vector<MlDsaSet> kMlDsaSets{
 
 /// The back ends that differ for ML-DSA, which has no use for the SHA extensions.
 inline std::vector<crypto::Backend> ml_dsa_backends() {
-  auto backends = usable_backends();
-  std::erase_if(backends, [](crypto::Backend backend) { return backend.sha_ni; });
+  std::vector<crypto::Backend> backends;
+  for (crypto::Backend backend : usable_backends()) {
+    backend.sha_ni = false;
+    if (std::ranges::find(backends, backend) == backends.end()) {
+      backends.push_back(backend);
+    }
+  }
   return backends;
 }
 
