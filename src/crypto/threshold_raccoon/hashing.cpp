@@ -10,13 +10,10 @@
 #include <optional>
 
 #include "keccak/keccak.hpp"
-#include "ml_dsa/sponge.hpp"
+#include "keccak/sponge.hpp"
 
 namespace pqledger::crypto::raccoon {
 namespace {
-
-using ml_dsa::Sponge;
-using ml_dsa::StateView;
 
 /// A residue takes seven bytes when it is hashed or sampled.
 constexpr std::size_t kResidueBytes = 7;
