@@ -37,6 +37,14 @@ class BuiltinSigningKey : public SigningKey {
                        given_or_fresh(randomness, code_->lengths().randomness, storage), signature);
   }
 
+  [[nodiscard]] std::size_t sign_recoverable(ByteView message, ByteView context,
+                                             MutableBytes signature) const override {
+    Entropy storage;
+    return code_->sign_recoverable(secret_key_, message, context,
+                                   given_or_fresh({}, code_->lengths().randomness, storage),
+                                   signature);
+  }
+
  private:
   const crypto::Scheme* code_;
   Bytes secret_key_;
@@ -84,6 +92,11 @@ class BuiltinSigner : public Signer {
     return key ? std::make_unique<BuiltinVerifyingKey>(std::move(key)) : nullptr;
   }
 
+  [[nodiscard]] bool recover(ByteView message, ByteView context, ByteView signature,
+                             MutableBytes public_key) const override {
+    return code_->recover(message, context, signature, public_key);
+  }
+
  private:
   std::unique_ptr<crypto::Scheme> code_;
 };
@@ -111,12 +124,14 @@ class Builtin : public Provider {
     }
     for (const auto make : {crypto::make_ml_dsa, crypto::make_slh_dsa, crypto::make_fn_dsa}) {
       if (auto code = make(scheme.name, backend_)) {
+        const bool can_recover = code->lengths().recoverable_signature != 0;
         return std::make_unique<BuiltinSigner>(
             Signer::Info{.scheme = scheme,
                          .provider = name_,
                          .provider_version = version(),
                          .can_prepare = true,
                          .reproduces_known_answers = make != crypto::make_fn_dsa,
+                         .can_recover = can_recover,
                          .can_batch = true},
             std::move(code));
       }

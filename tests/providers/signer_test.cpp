@@ -60,8 +60,8 @@ INSTANTIATE_TEST_SUITE_P(Providers, EverySigner,
                                            "Schnorr-secp256k1", "secp256k1+ML-DSA-44",
                                            "FN-DSA-512+P-256", "Ed25519", "ML-DSA-44",
                                            "ML-DSA-65@portable", "FN-DSA-512",
-                                           "FN-DSA-padded-512@portable", "SLH-DSA-128f",
-                                           "BLS12-381"));
+                                           "FN-DSA-padded-512@portable", "FN-DSA-keyrec-512",
+                                           "SLH-DSA-128f", "BLS12-381"));
 
 // RFC 8032, section 7.1, test 2.
 TEST(KnownAnswer, Ed25519) {

@@ -1,5 +1,7 @@
 #include "fn_dsa/key_codec.hpp"
 
+#include <bit>
+#include <cstring>
 #include <string>
 
 #include "fn_dsa/bit_writer.hpp"
@@ -8,6 +10,8 @@
 
 namespace pqledger::crypto::fn_dsa {
 namespace {
+
+static_assert(std::endian::native == std::endian::little, "words are copied as bytes");
 
 constexpr unsigned kSecretKeyHeader = 0x50;
 
@@ -41,10 +45,14 @@ Poly read_signed(ByteView& in, std::size_t n, unsigned width) {
 }  // namespace
 
 void encode_public_key(const Params& params, const Poly& h, MutableBytes out) {
-  BitWriter writer(out);
-  writer.put(params.log_n, 8);
-  for (const std::int16_t x : h) {
-    writer.put(static_cast<unsigned>(x < 0 ? x + kQ : x), 14);
+  out[0] = static_cast<std::uint8_t>(params.log_n);
+  for (std::size_t group = 0; group < h.size() / 4; ++group) {  // Four values fill seven bytes.
+    std::uint64_t bits = 0;
+    for (std::size_t i = 4 * group; i < 4 * group + 4; ++i) {
+      bits = bits << 14U | static_cast<unsigned>(h[i] + (h[i] >> 15 & kQ));
+    }
+    const std::uint64_t big_endian = __builtin_bswap64(bits << 8U);
+    std::memcpy(&out[1 + 7 * group], &big_endian, 7);
   }
 }
 

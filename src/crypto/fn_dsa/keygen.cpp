@@ -77,6 +77,14 @@ Poly sample_key_polynomial(const Params& params, RandomStream& stream) {
   return a;
 }
 
+std::optional<Poly> public_polynomial(const Poly& f, const Poly& g, Backend backend) {
+  const auto f_inverse = invert(ntt(f, backend), backend);
+  if (!f_inverse) {
+    return std::nullopt;
+  }
+  return inverse_ntt(multiply(ntt(g, backend), *f_inverse, backend), backend);
+}
+
 KeyPair generate_key_pair(const Params& params, std::span<const std::uint8_t, kSeedBytes> seed,
                           Backend backend) {
   RandomStream stream(seed, RandomStream::Purpose::keygen, backend);
@@ -90,13 +98,12 @@ KeyPair generate_key_pair(const Params& params, std::span<const std::uint8_t, kS
         orthogonal_squared_norm(f, g) > kMaxSquaredGramSchmidt) {
       continue;
     }
-    const auto f_inverse = invert(ntt(f, backend), backend);
-    if (!f_inverse) {
+    const auto h = public_polynomial(f, g, backend);
+    if (!h) {
       continue;
     }
     if (const auto solution = solve_ntru(f, g)) {
-      return {.secret = {.f = f, .g = g, .big_f = solution->big_f},
-              .h = inverse_ntt(multiply(ntt(g, backend), *f_inverse, backend), backend)};
+      return {.secret = {.f = f, .g = g, .big_f = solution->big_f}, .h = *h};
     }
   }
 }

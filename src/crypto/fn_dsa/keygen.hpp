@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "crypto/backend.hpp"
@@ -18,6 +19,9 @@ struct KeyPair {
 /// Algorithm 5, lines 1 to 6: a candidate for f or g. Its coefficients follow the discrete Gaussian
 /// of deviation 1.17 sqrt(q / 2n), cut off where section 3.11.5 could not encode them.
 [[nodiscard]] Poly sample_key_polynomial(const Params& params, RandomStream& stream);
+
+/// Algorithm 4, line 9: h = g / f modulo q, within q/2. Empty if f is not invertible.
+[[nodiscard]] std::optional<Poly> public_polynomial(const Poly& f, const Poly& g, Backend backend);
 
 /// Algorithm 5 (NTRUGen) and line 9 of Algorithm 4, in variable time.
 [[nodiscard]] KeyPair generate_key_pair(const Params& params,

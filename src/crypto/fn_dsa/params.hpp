@@ -11,6 +11,7 @@ inline constexpr int kQ = 12289;
 inline constexpr std::size_t kMaxDegree = 1024;
 inline constexpr std::size_t kSeedBytes = 48;
 inline constexpr std::size_t kNonceBytes = 40;
+inline constexpr std::size_t kKeyHashBytes = 64;
 
 /// Table 3.3.
 inline constexpr double kSigmaMax = 1.8205;
@@ -58,8 +59,9 @@ inline constexpr Params kFalcon1024{.log_n = 10,
 static_assert(kFalcon512.public_key_bytes() == 897 && kFalcon1024.public_key_bytes() == 1793);
 static_assert(kFalcon512.secret_key_bytes() == 1281 && kFalcon1024.secret_key_bytes() == 2305);
 
-/// Section 3.11.3: whether a signature is filled with zeros to a fixed length.
-enum class Format { compressed, padded };
+/// Section 3.11.3: s2 as it is, or filled with zeros to a fixed length. Section 3.12: s1 and then
+/// s2, each so filled.
+enum class Format { compressed, padded, recoverable };
 
 /// The largest magnitude that a signed field holds; section 3.11.5 forbids the minimal value.
 [[nodiscard]] constexpr int field_limit(unsigned bits) { return (1 << (bits - 1)) - 1; }

@@ -36,6 +36,12 @@ using Poly = BasicPoly<struct CoefficientDomain>;
 /// Its values modulo q at the roots of x^n + 1, as any representatives.
 using NttPoly = BasicPoly<struct NttDomain>;
 
+/// s1 + s2 h = c modulo q, within the norm bound.
+struct ShortVector {
+  Poly s1;
+  Poly s2;
+};
+
 /// The part of the NTRU basis that is stored (section 3.11.5). `big_f` is the specification's F.
 struct SecretKey {
   Poly f;

@@ -73,6 +73,43 @@ constexpr RootTable kInverseRoots(power(kRoot, kQ - 2));
 
 unsigned layers_of(std::size_t n) { return static_cast<unsigned>(std::countr_zero(n)); }
 
+/// Fermat: a^(q - 2), by squaring and multiplying in Montgomery form. False if a value is zero.
+bool invert_each(std::span<std::int16_t, 2 * kLanes> a, const Kernels& kernels) {
+  constexpr unsigned kExponent = kQ - 2;
+  kernels.scale(a, to_montgomery(kR));
+  std::array<std::int16_t, 2 * kLanes> base{};
+  std::ranges::copy(a, base.begin());
+  for (unsigned bit = std::bit_floor(kExponent) >> 1U; bit != 0; bit >>= 1U) {
+    kernels.multiply(a, a);
+    if ((kExponent & bit) != 0) {
+      kernels.multiply(a, base);
+    }
+  }
+  kernels.scale(a, 1);  // Within kProductBound < q, so zero has one representative.
+  return std::ranges::count(a, 0) == 0;
+}
+
+/// Montgomery's trick on the two halves: with p = x y / R, 1/x is y (1/p) / R. A zero survives in
+/// the products, as q is prime. `scratch` is as long as `a`.
+bool invert_by_halves(Values a, Values scratch, const Kernels& kernels) {
+  if (a.size() == 2 * kLanes) {
+    return invert_each(a.first<2 * kLanes>(), kernels);
+  }
+  const std::size_t half = a.size() / 2;
+  const Values x = a.first(half);
+  const Values y = a.last(half);
+  const Values p = scratch.first(half);
+  std::ranges::copy(x, p.begin());
+  kernels.multiply(p, y);
+  if (!invert_by_halves(p, scratch.last(half), kernels)) {
+    return false;
+  }
+  std::ranges::swap_ranges(x, y);
+  kernels.multiply(x, p);
+  kernels.multiply(y, p);
+  return true;
+}
+
 }  // namespace
 
 NttPoly ntt(const Poly& a, Backend backend) {
@@ -116,20 +153,9 @@ NttPoly multiply(const NttPoly& a, const NttPoly& b, Backend backend) {
 }
 
 std::optional<NttPoly> invert(const NttPoly& a, Backend backend) {
-  const Kernels& kernels = kernels_for(backend);
-  NttPoly base = a;
-  kernels.scale(base, to_montgomery(kR));
-  // Fermat: a^(q - 2), in Montgomery form, by squaring and multiplying.
-  constexpr unsigned kExponent = kQ - 2;
-  NttPoly result = base;
-  for (unsigned bit = std::bit_floor(kExponent) >> 1U; bit != 0; bit >>= 1U) {
-    kernels.multiply(result, result);
-    if ((kExponent & bit) != 0) {
-      kernels.multiply(result, base);
-    }
-  }
-  kernels.scale(result, 1);  // Within kProductBound < q, so zero has one representative.
-  if (std::ranges::count(result, 0) != 0) {
+  NttPoly result = a;
+  NttPoly scratch(a.size());
+  if (!invert_by_halves(result, scratch, kernels_for(backend))) {
     return std::nullopt;
   }
   return result;

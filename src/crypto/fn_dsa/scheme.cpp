@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "crypto/fn_dsa.hpp"
 #include "fn_dsa/key_codec.hpp"
@@ -8,6 +10,7 @@
 #include "fn_dsa/sign.hpp"
 #include "fn_dsa/signature_codec.hpp"
 #include "fn_dsa/verify.hpp"
+#include "keccak/keccak.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::crypto {
@@ -23,9 +26,41 @@ struct Variant {
 constexpr std::array kVariants{Variant{"FN-DSA-512", kFalcon512, Format::compressed},
                                Variant{"FN-DSA-1024", kFalcon1024, Format::compressed},
                                Variant{"FN-DSA-padded-512", kFalcon512, Format::padded},
-                               Variant{"FN-DSA-padded-1024", kFalcon1024, Format::padded}};
+                               Variant{"FN-DSA-padded-1024", kFalcon1024, Format::padded},
+                               Variant{"FN-DSA-keyrec-512", kFalcon512, Format::recoverable},
+                               Variant{"FN-DSA-keyrec-1024", kFalcon1024, Format::recoverable}};
 
 constexpr std::size_t kRandomnessBytes = kNonceBytes + kSeedBytes;
+
+/// Empty if the signature has a wrong header or length, or if there is a context.
+std::optional<SignatureFields> admit(const Params& params, Format format, ByteView context,
+                                     ByteView signature) {
+  return context.empty() ? split_signature(params, format, signature) : std::nullopt;
+}
+
+/// The encoding of h, held without the heap.
+class EncodedKey {
+ public:
+  EncodedKey(const Params& params, const Poly& h) : size_(params.public_key_bytes()) {
+    encode_public_key(params, h, MutableBytes(bytes_).first(size_));
+  }
+
+  [[nodiscard]] ByteView bytes() const { return ByteView(bytes_).first(size_); }
+
+  [[nodiscard]] bool equals(ByteView other) const {
+    return other.size() == size_ && std::equal(other.data(), other.data() + size_, bytes_.data());
+  }
+
+ private:
+  std::array<std::uint8_t, kFalcon1024.public_key_bytes()> bytes_;
+  std::size_t size_;
+};
+
+std::array<std::uint8_t, kKeyHashBytes> hash_of_key(ByteView public_key, Backend backend) {
+  std::array<std::uint8_t, kKeyHashBytes> hash{};
+  Shake256(backend).absorb(public_key).squeeze(hash);
+  return hash;
+}
 
 class PreparedFalconKey final : public PreparedKey {
  public:
@@ -33,8 +68,11 @@ class PreparedFalconKey final : public PreparedKey {
       : h_(ntt(h, backend)), variant_(variant), backend_(backend) {}
 
   [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return context.empty() &&
-           verify_signature(variant_.params, variant_.format, h_, message, signature, backend_);
+    const Params& params = variant_.params;
+    const auto fields = admit(params, variant_.format, context, signature);
+    return fields &&
+           verify_signature(params, h_, hash_to_point(fields->nonce, message, params.n(), backend_),
+                            *fields, backend_);
   }
 
  private:
@@ -48,47 +86,104 @@ class Falcon final : public Scheme {
   Falcon(const Variant& variant, Backend backend) : variant_(variant), backend_(backend) {}
 
   [[nodiscard]] Lengths lengths() const override {
-    return {.public_key = variant_.params.public_key_bytes(),
-            .secret_key = variant_.params.secret_key_bytes(),
-            .signature = signature_capacity(variant_.params, variant_.format),
+    return {.public_key = params().public_key_bytes(),
+            .secret_key = params().secret_key_bytes() + (recovers() ? kKeyHashBytes : 0),
+            .signature = signature_capacity(params(), variant_.format),
             .seed = kSeedBytes,
-            .randomness = kRandomnessBytes};
+            .randomness = kRandomnessBytes,
+            .recoverable_signature = signature_capacity(params(), Format::recoverable)};
   }
 
   void keygen(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
     require_length("seed", seed, kSeedBytes);
     require_length("public key buffer", public_key, lengths().public_key);
     require_length("secret key buffer", secret_key, lengths().secret_key);
-    const KeyPair pair = generate_key_pair(variant_.params, seed.first<kSeedBytes>(), backend_);
-    encode_public_key(variant_.params, pair.h, public_key);
-    encode_secret_key(variant_.params, pair.secret, secret_key);
+    const KeyPair pair = generate_key_pair(params(), seed.first<kSeedBytes>(), backend_);
+    encode_public_key(params(), pair.h, public_key);
+    encode_secret_key(params(), pair.secret, secret_key.first(params().secret_key_bytes()));
+    if (recovers()) {
+      std::ranges::copy(hash_of_key(public_key, backend_), secret_key.last(kKeyHashBytes).begin());
+    }
   }
 
   [[nodiscard]] std::size_t sign(ByteView secret_key, ByteView message, ByteView context,
                                  ByteView randomness, MutableBytes signature) const override {
-    if (!context.empty()) {
-      throw InputError(std::string(variant_.name) + " has no context string; leave it empty");
-    }
-    require_length("randomness", randomness, kRandomnessBytes);
-    if (signature.size() < lengths().signature) {
-      throw_wrong_length("signature buffer", signature, lengths().signature);
-    }
-    const SigningKey key(variant_.params, decode_secret_key(variant_.params, secret_key), backend_);
-    return key.sign(variant_.format, message, randomness.first<kRandomnessBytes>(), signature);
+    return sign_as(variant_.format, secret_key, message, context, randomness, signature);
+  }
+
+  [[nodiscard]] std::size_t sign_recoverable(ByteView secret_key, ByteView message,
+                                             ByteView context, ByteView randomness,
+                                             MutableBytes signature) const override {
+    return sign_as(Format::recoverable, secret_key, message, context, randomness, signature);
   }
 
   [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
                             ByteView signature) const override {
-    const auto h = decode_public_key(variant_.params, public_key, backend_);
-    return h && PreparedFalconKey(variant_, *h, backend_).verify(message, context, signature);
+    const auto fields = admit(params(), variant_.format, context, signature);
+    return fields && verify_at(public_key, *fields,
+                               hash_to_point(fields->nonce, message, params().n(), backend_));
   }
 
-  [[nodiscard]] std::unique_ptr<PreparedKey> prepare(ByteView public_key) const override {
-    const auto h = decode_public_key(variant_.params, public_key, backend_);
-    return h ? std::make_unique<PreparedFalconKey>(variant_, *h, backend_) : nullptr;
+  [[nodiscard]] std::unique_ptr<PreparedKey> prepare(ByteView public_key) const override;
+
+  [[nodiscard]] bool recover(ByteView message, ByteView context, ByteView signature,
+                             MutableBytes public_key) const override {
+    require_length("public key buffer", public_key, lengths().public_key);
+    const auto fields = admit(params(), Format::recoverable, context, signature);
+    if (!fields) {
+      return false;
+    }
+    const Poly c = hash_to_point(fields->nonce, message, params().n(), backend_);
+    const auto h = recover_key(params(), c, *fields, backend_);
+    if (h) {
+      encode_public_key(params(), *h, public_key);
+    }
+    return h.has_value();
   }
 
  private:
+  [[nodiscard]] const Params& params() const { return variant_.params; }
+  [[nodiscard]] bool recovers() const { return variant_.format == Format::recoverable; }
+
+  /// All of verification but the hash, which gave c.
+  [[nodiscard]] bool verify_at(ByteView public_key, const SignatureFields& fields,
+                               const Poly& c) const {
+    if (recovers()) {
+      const auto h = recover_key(params(), c, fields, backend_);
+      return h && EncodedKey(params(), *h).equals(public_key);
+    }
+    const auto h = decode_public_key(params(), public_key, backend_);
+    return h && verify_signature(params(), ntt(*h, backend_), c, fields, backend_);
+  }
+
+  [[nodiscard]] SecretKey checked_secret_key(ByteView bytes) const {
+    require_length("secret key", bytes, lengths().secret_key);
+    const SecretKey key = decode_secret_key(params(), bytes.first(params().secret_key_bytes()));
+    if (recovers()) {
+      const auto h = public_polynomial(key.f, key.g, backend_);
+      if (!h || !std::ranges::equal(hash_of_key(EncodedKey(params(), *h).bytes(), backend_),
+                                    bytes.last(kKeyHashBytes))) {
+        throw InputError("the " + std::string(variant_.name) +
+                         " secret key does not end with the hash of its public key");
+      }
+    }
+    return key;
+  }
+
+  [[nodiscard]] std::size_t sign_as(Format format, ByteView secret_key, ByteView message,
+                                    ByteView context, ByteView randomness,
+                                    MutableBytes signature) const {
+    if (!context.empty()) {
+      throw InputError(std::string(variant_.name) + " has no context string; leave it empty");
+    }
+    require_length("randomness", randomness, kRandomnessBytes);
+    if (signature.size() < signature_capacity(params(), format)) {
+      throw_wrong_length("signature buffer", signature, signature_capacity(params(), format));
+    }
+    const SigningKey key(params(), checked_secret_key(secret_key), backend_);
+    return key.sign(format, message, randomness.first<kRandomnessBytes>(), signature);
+  }
+
   [[noreturn]] void throw_wrong_length(const char* what, ByteView bytes, std::size_t length) const {
     throw InputError("the " + std::string(variant_.name) + " " + what + " has " +
                      std::to_string(bytes.size()) + " bytes, but must have " +
@@ -104,6 +199,32 @@ class Falcon final : public Scheme {
   Variant variant_;
   Backend backend_;
 };
+
+/// Recovery starts from the signature, so there is nothing to expand.
+class ExpectedFalconKey final : public PreparedKey {
+ public:
+  ExpectedFalconKey(Falcon scheme, ByteView public_key)
+      : scheme_(std::move(scheme)), public_key_(public_key.begin(), public_key.end()) {}
+
+  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
+    return scheme_.verify(public_key_, message, context, signature);
+  }
+
+ private:
+  Falcon scheme_;
+  Bytes public_key_;
+};
+
+std::unique_ptr<PreparedKey> Falcon::prepare(ByteView public_key) const {
+  const auto h = decode_public_key(params(), public_key, backend_);
+  if (!h) {
+    return nullptr;
+  }
+  if (recovers()) {
+    return std::make_unique<ExpectedFalconKey>(*this, public_key);
+  }
+  return std::make_unique<PreparedFalconKey>(variant_, *h, backend_);
+}
 
 }  // namespace
 }  // namespace fn_dsa

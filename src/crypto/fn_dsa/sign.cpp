@@ -5,6 +5,7 @@
 
 #include "fn_dsa/ring.hpp"
 #include "fn_dsa/signature_codec.hpp"
+#include "fn_dsa/verify.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::crypto::fn_dsa {
@@ -74,7 +75,7 @@ ShortVector SigningKey::sample(const Poly& c, RandomStream& stream) const {
       second[j] = (d0 * basis_.f[j] + d1 * basis_.big_f[j]) * -1.0;
     }
     const ShortVector s{to_integers(std::move(first)), to_integers(std::move(second))};
-    if (squared_norm(s.s1, backend_) + squared_norm(s.s2, backend_) <= params_.max_squared_norm) {
+    if (is_short(params_, s.s1, s.s2, backend_)) {
       return s;
     }
   }
@@ -87,7 +88,11 @@ std::size_t SigningKey::sign(Format format, ByteView message,
   const Poly c = hash_to_point(nonce, message, params_.n(), backend_);
   RandomStream stream(randomness.last<kSeedBytes>(), RandomStream::Purpose::signing, backend_);
   while (true) {
-    if (const auto length = encode_signature(params_, format, nonce, sample(c, stream).s2, out)) {
+    const ShortVector s = sample(c, stream);
+    if (format == Format::recoverable && !invert(ntt(s.s2, backend_), backend_)) {
+      continue;  // Section 3.12: the verifier divides by s2.
+    }
+    if (const auto length = encode_signature(params_, format, nonce, s, out)) {
       return *length;
     }
   }

@@ -11,12 +11,6 @@
 
 namespace pqledger::crypto::fn_dsa {
 
-/// s1 + s2 h = c modulo q, within the norm bound.
-struct ShortVector {
-  Poly s1;
-  Poly s2;
-};
-
 /// A secret key expanded for signing. Neither building nor using it is constant time.
 class SigningKey {
  public:

@@ -11,8 +11,15 @@
 namespace pqledger::crypto::fn_dsa {
 namespace {
 
-constexpr unsigned kSignatureHeader = 0x30;
-constexpr std::size_t kPrefixBytes = 1 + kNonceBytes;
+/// Section 3.11.3: the bits 0cc1nnnn. The specification gives no encoding to the recoverable form,
+/// which takes the unassigned cc = 11 here.
+std::uint8_t signature_header(const Params& params, Format format) {
+  return static_cast<std::uint8_t>((format == Format::recoverable ? 0x70U : 0x30U) | params.log_n);
+}
+
+std::size_t padded_field_bytes(const Params& params) {
+  return params.padded_signature_bytes - kPrefixBytes;
+}
 
 /// A unary run of this length is out of range.
 constexpr unsigned kRunLimit = (kMaxCoefficient >> 7) + 1;
@@ -125,38 +132,45 @@ std::optional<std::size_t> decompress(ByteView in, Poly& s) {
 }
 
 std::optional<std::size_t> encode_signature(const Params& params, Format format, ByteView nonce,
-                                            const Poly& s2, MutableBytes out) {
+                                            const ShortVector& s, MutableBytes out) {
   out = out.first(signature_capacity(params, format));
-  const auto length = compress(s2, out.subspan(kPrefixBytes));
+  if (format != Format::compressed) {
+    std::ranges::fill(out, 0);
+  }
+  out[0] = signature_header(params, format);
+  std::ranges::copy(nonce, out.begin() + 1);
+  const std::size_t s1_bytes = format == Format::recoverable ? padded_field_bytes(params) : 0;
+  if (s1_bytes != 0 && !compress(s.s1, out.subspan(kPrefixBytes, s1_bytes))) {
+    return std::nullopt;
+  }
+  const auto length = compress(s.s2, out.subspan(kPrefixBytes + s1_bytes));
   if (!length) {
     return std::nullopt;
   }
-  out[0] = static_cast<std::uint8_t>(kSignatureHeader | params.log_n);
-  std::ranges::copy(nonce, out.begin() + 1);
-  if (format == Format::compressed) {
-    return kPrefixBytes + *length;
-  }
-  std::ranges::fill(out.subspan(kPrefixBytes + *length), 0);
-  return out.size();
+  return format == Format::compressed ? kPrefixBytes + *length : out.size();
 }
 
-std::optional<ByteView> decode_signature(const Params& params, Format format, ByteView in,
-                                         Poly& s2) {
-  const bool padded_length = in.size() == params.padded_signature_bytes;
-  if (in.size() < kPrefixBytes || (format == Format::padded && !padded_length) ||
-      in[0] != (kSignatureHeader | params.log_n)) {
+std::optional<SignatureFields> split_signature(const Params& params, Format format, ByteView in) {
+  const bool length_allowed = format == Format::compressed
+                                  ? in.size() >= kPrefixBytes
+                                  : in.size() == signature_capacity(params, format);
+  if (!length_allowed || in[0] != signature_header(params, format)) {
     return std::nullopt;
   }
-  const auto length = decompress(in.subspan(kPrefixBytes), s2);
+  const std::size_t s1_bytes = format == Format::recoverable ? padded_field_bytes(params) : 0;
+  return SignatureFields{.nonce = in.subspan(1, kNonceBytes),
+                         .s1 = in.subspan(kPrefixBytes, s1_bytes),
+                         .s2 = in.subspan(kPrefixBytes + s1_bytes)};
+}
+
+bool decode_field(const Params& params, ByteView field, Poly& s) {
+  const auto length = decompress(field, s);
   if (!length) {
-    return std::nullopt;
+    return false;
   }
-  const ByteView padding = in.subspan(kPrefixBytes + *length);
-  if ((!padding.empty() && !padded_length) ||
-      std::ranges::any_of(padding, [](std::uint8_t byte) { return byte != 0; })) {
-    return std::nullopt;
-  }
-  return in.subspan(1, kNonceBytes);
+  const ByteView padding = field.subspan(*length);
+  return (padding.empty() || field.size() == padded_field_bytes(params)) &&
+         std::ranges::all_of(padding, [](std::uint8_t byte) { return byte == 0; });
 }
 
 }  // namespace pqledger::crypto::fn_dsa

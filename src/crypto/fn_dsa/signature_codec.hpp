@@ -22,20 +22,36 @@ inline constexpr int kMaxCoefficient = 2047;
 /// more than the longest signature has.
 [[nodiscard]] std::optional<std::size_t> decompress(ByteView in, Poly& s);
 
+/// The header byte and the nonce.
+inline constexpr std::size_t kPrefixBytes = 1 + kNonceBytes;
+
 /// The length of the longest signature.
 [[nodiscard]] constexpr std::size_t signature_capacity(const Params& params, Format format) {
+  if (format == Format::recoverable) {
+    return 2 * params.padded_signature_bytes - kPrefixBytes;
+  }
   return format == Format::padded ? params.padded_signature_bytes : params.max_signature_bytes;
 }
 
-/// Section 3.11.3. `out` has room for the longest signature. Returns the length; empty if s2 does
-/// not fit.
+/// Section 3.11.3. `out` has room for the longest signature. Returns the length; empty if what the
+/// format carries of `s` does not fit.
 [[nodiscard]] std::optional<std::size_t> encode_signature(const Params& params, Format format,
-                                                          ByteView nonce, const Poly& s2,
+                                                          ByteView nonce, const ShortVector& s,
                                                           MutableBytes out);
 
-/// Returns the nonce, as a view into `in`, and sets s2; empty if the signature is malformed. The
-/// compressed format also takes the fully padded form, as section 3.11.3 has it.
-[[nodiscard]] std::optional<ByteView> decode_signature(const Params& params, Format format,
-                                                       ByteView in, Poly& s2);
+/// Views into a signature.
+struct SignatureFields {
+  ByteView nonce;
+  ByteView s1;  ///< Empty unless the format is recoverable.
+  ByteView s2;
+};
+
+/// Empty for a wrong header, or a length that the format does not allow.
+[[nodiscard]] std::optional<SignatureFields> split_signature(const Params& params, Format format,
+                                                             ByteView in);
+
+/// Sets `s` from one field; false if that is malformed. Only a field of the padded length may end
+/// with zero bytes, so the compressed format also takes the padded form, as section 3.11.3 has it.
+[[nodiscard]] bool decode_field(const Params& params, ByteView field, Poly& s);
 
 }  // namespace pqledger::crypto::fn_dsa

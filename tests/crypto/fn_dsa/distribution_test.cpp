@@ -100,7 +100,9 @@ class FnDsaDistribution : public LevelTest {
     Bytes bytes(level.params.max_signature_bytes);
     bytes.resize(signer.sign(Format::compressed, {}, randomness, bytes));
     Poly s2(n);
-    const ByteView nonce = decode_signature(level.params, Format::compressed, bytes, s2).value();
+    const auto [nonce, no_s1, field] =
+        split_signature(level.params, Format::compressed, bytes).value();
+    EXPECT_TRUE(decode_field(level.params, field, s2));
     const Poly s2_h = inverse_ntt(multiply(ntt(s2, backend), h, backend), backend);
     return {{subtract(hash_to_point(nonce, {}, n, backend), s2_h, backend), s2}, bytes.size()};
   }

@@ -36,6 +36,9 @@ struct Level {
   [[nodiscard]] std::unique_ptr<Scheme> padded(Backend backend = Backend::best()) const {
     return make_fn_dsa("FN-DSA-padded-" + std::to_string(n), backend);
   }
+  [[nodiscard]] std::unique_ptr<Scheme> keyrec(Backend backend = Backend::best()) const {
+    return make_fn_dsa("FN-DSA-keyrec-" + std::to_string(n), backend);
+  }
 };
 
 inline constexpr std::array kLevels{Level{kFalcon512, 512, 165.736617183, 34034726, 666},

@@ -59,7 +59,7 @@ TEST(FnDsaScheme, EveryBackEndGivesTheBytesThatLiboqsAccepted) {
   }
 }
 
-TEST(FnDsaScheme, KnowsItsFourNamesAndTheirLengths) {
+TEST(FnDsaScheme, KnowsItsSixNamesAndTheirLengths) {
   const auto lengths = [](std::string_view name) {
     const Lengths all = make_fn_dsa(name, {})->lengths();
     return std::array{all.public_key, all.secret_key, all.signature, all.seed, all.randomness};
@@ -69,6 +69,8 @@ TEST(FnDsaScheme, KnowsItsFourNamesAndTheirLengths) {
   EXPECT_EQ(lengths("FN-DSA-1024"), (Five{1793, 2305, 1462, 48, 88}));
   EXPECT_EQ(lengths("FN-DSA-padded-512"), (Five{897, 1281, 666, 48, 88}));
   EXPECT_EQ(lengths("FN-DSA-padded-1024"), (Five{1793, 2305, 1280, 48, 88}));
+  EXPECT_EQ(lengths("FN-DSA-keyrec-512"), (Five{897, 1345, 1291, 48, 88}));
+  EXPECT_EQ(lengths("FN-DSA-keyrec-1024"), (Five{1793, 2369, 2519, 48, 88}));
   EXPECT_EQ(make_fn_dsa("FN-DSA-256", {}), nullptr);
   EXPECT_EQ(make_fn_dsa("", {}), nullptr);
 }

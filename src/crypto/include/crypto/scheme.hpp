@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pqledger/bytes.hpp"
+#include "pqledger/error.hpp"
 
 namespace pqledger::crypto {
 
@@ -13,9 +14,10 @@ namespace pqledger::crypto {
 struct Lengths {
   std::size_t public_key;
   std::size_t secret_key;
-  std::size_t signature;   ///< The maximum, where it varies.
-  std::size_t seed;        ///< What key generation consumes.
-  std::size_t randomness;  ///< What signing consumes.
+  std::size_t signature;                  ///< The maximum, where it varies.
+  std::size_t seed;                       ///< What key generation consumes.
+  std::size_t randomness;                 ///< What signing consumes.
+  std::size_t recoverable_signature = 0;  ///< Zero unless a signature can yield its key.
 };
 
 /// A public key, decoded and expanded once for many verifications.
@@ -60,6 +62,21 @@ class Scheme {
 
   /// Null if the key is malformed. The result does not refer to this object or to `public_key`.
   [[nodiscard]] virtual std::unique_ptr<PreparedKey> prepare(ByteView public_key) const = 0;
+
+  /// As `sign`, in the form that `recover` reads. Throws InputError too if there is no such form.
+  [[nodiscard]] virtual std::size_t sign_recoverable(ByteView /*secret_key*/, ByteView /*message*/,
+                                                     ByteView /*context*/, ByteView /*randomness*/,
+                                                     MutableBytes /*signature*/) const {
+    throw InputError("this scheme has no signature that yields its key");
+  }
+
+  /// Writes the one key under which the signature is valid; false, with `public_key` untouched, if
+  /// there is none. A forgery may yield some other key. Takes any bytes as the signature, but
+  /// throws InputError unless `public_key` has exactly the key's length.
+  [[nodiscard]] virtual bool recover(ByteView /*message*/, ByteView /*context*/,
+                                     ByteView /*signature*/, MutableBytes /*public_key*/) const {
+    return false;
+  }
 };
 
 }  // namespace pqledger::crypto
