@@ -10,7 +10,7 @@
 
 #include <immintrin.h>
 
-#include "sha2/constants.hpp"
+#include "sha2/rounds.hpp"
 
 namespace pqledger::crypto::sha2 {
 namespace {
@@ -24,21 +24,6 @@ using Vector = std::conditional_t<sizeof(Word) == 4, Vector32, Vector64>;
 
 template <typename Word>
 using Square = std::array<Vector<Word>, kAvx2Lanes<Word>>;
-
-template <int By, typename V>
-PQLEDGER_AVX2 V rotate(V x) {
-  return (x >> By) | (x << (8 * sizeof(x[0]) - By));
-}
-
-template <Sigma By, typename V>
-PQLEDGER_AVX2 V upper_sigma(V x) {
-  return rotate<By[0]>(x) ^ rotate<By[1]>(x) ^ rotate<By[2]>(x);
-}
-
-template <Sigma By, typename V>
-PQLEDGER_AVX2 V lower_sigma(V x) {
-  return rotate<By[0]>(x) ^ rotate<By[1]>(x) ^ (x >> By[2]);
-}
 
 template <typename V>
 PQLEDGER_AVX2 V swap_each_word(V x) {
@@ -81,45 +66,10 @@ PQLEDGER_AVX2 void transpose(Square<std::uint32_t>& rows) {
   }
 }
 
-/// The twin of the scalar compression function, with one message in each lane.
 template <typename Word>
-PQLEDGER_AVX2 void compress(std::array<Vector<Word>, 8>& state, std::array<Vector<Word>, 16>& w) {
-  using C = Constants<Word>;
-  using V = Vector<Word>;
-  auto [a, b, c, d, e, f, g, h] = state;
-  for (std::size_t t = 0; t < C::kRound.size(); t += 16) {
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < 16; ++i) {
-      if (t != 0) {
-        w[i] += lower_sigma<C::kLowerSigma1>(w[(i + 14) % 16]) + w[(i + 9) % 16] +
-                lower_sigma<C::kLowerSigma0>(w[(i + 1) % 16]);
-      }
-      const V choice = g ^ (e & (f ^ g));
-      const V majority = b ^ ((a ^ b) & (b ^ c));
-      const V t1 = h + C::kRound[t + i] + w[i] + choice + upper_sigma<C::kUpperSigma1>(e);
-      const V t2 = upper_sigma<C::kUpperSigma0>(a) + majority;
-      h = g;
-      g = f;
-      f = e;
-      e = d + t1;
-      d = c;
-      c = b;
-      b = a;
-      a = t1 + t2;
-    }
-  }
-  const std::array<V, 8> worked{a, b, c, d, e, f, g, h};
-  for (std::size_t i = 0; i < 8; ++i) {
-    state[i] += worked[i];
-  }
-}
-
-}  // namespace
-
-template <typename Word>
-PQLEDGER_AVX2 void digest_lanes_avx2(const typename Sha2<Word>::State& midstate, ByteView tails,
-                                     std::size_t stride,
-                                     std::span<typename Sha2<Word>::Digest> digests) {
+[[gnu::always_inline]] PQLEDGER_AVX2 inline void digest_lanes(
+    const typename Sha2<Word>::State& midstate, ByteView tails, std::size_t stride,
+    std::span<typename Sha2<Word>::Digest> digests) {
   using V = Vector<Word>;
   constexpr std::size_t kLanes = kAvx2Lanes<Word>;
   std::array<V, 8> state;
@@ -142,7 +92,7 @@ PQLEDGER_AVX2 void digest_lanes_avx2(const typename Sha2<Word>::State& midstate,
         w[first + i] = square[i];
       }
     }
-    compress<Word>(state, w);
+    compress_block<Word>(state, w);
   }
   for (std::size_t first = 0; first < 8; first += kLanes) {
     for (std::size_t i = 0; i < kLanes; ++i) {
@@ -155,6 +105,26 @@ PQLEDGER_AVX2 void digest_lanes_avx2(const typename Sha2<Word>::State& midstate,
   }
 }
 
+}  // namespace
+
+template <typename Word>
+PQLEDGER_AVX2 void digest_lanes_avx2(const typename Sha2<Word>::State& midstate, ByteView tails,
+                                     std::size_t stride,
+                                     std::span<typename Sha2<Word>::Digest> digests) {
+  digest_lanes<Word>(midstate, tails, stride, digests);
+}
+
+template <typename Word>
+PQLEDGER_AVX512 void digest_lanes_avx512(const typename Sha2<Word>::State& midstate, ByteView tails,
+                                         std::size_t stride,
+                                         std::span<typename Sha2<Word>::Digest> digests) {
+  digest_lanes<Word>(midstate, tails, stride, digests);
+}
+
+template void digest_lanes_avx512<std::uint32_t>(const Sha256::State&, ByteView, std::size_t,
+                                                 std::span<Sha256::Digest>);
+template void digest_lanes_avx512<std::uint64_t>(const Sha512::State&, ByteView, std::size_t,
+                                                 std::span<Sha512::Digest>);
 template void digest_lanes_avx2<std::uint32_t>(const Sha256::State&, ByteView, std::size_t,
                                                std::span<Sha256::Digest>);
 template void digest_lanes_avx2<std::uint64_t>(const Sha512::State&, ByteView, std::size_t,

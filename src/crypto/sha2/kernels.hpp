@@ -33,6 +33,12 @@ template <typename Word>
 PQLEDGER_AVX2 void digest_lanes_avx2(const typename Sha2<Word>::State& midstate, ByteView tails,
                                      std::size_t stride,
                                      std::span<typename Sha2<Word>::Digest> digests);
+
+/// The same code and lanes, compiled with the rotations and three-way logic of AVX-512.
+template <typename Word>
+PQLEDGER_AVX512 void digest_lanes_avx512(const typename Sha2<Word>::State& midstate, ByteView tails,
+                                         std::size_t stride,
+                                         std::span<typename Sha2<Word>::Digest> digests);
 #endif
 
 }  // namespace pqledger::crypto::sha2

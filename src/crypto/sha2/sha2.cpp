@@ -91,7 +91,9 @@ void Sha2<Word>::digest_each(ByteView tails, std::span<Digest> digests) const {
   // A lone message is quicker in the scalar code.
   while (backend_.avx2 && digests.size() > 1) {
     const std::size_t count = std::min(digests.size(), sha2::kAvx2Lanes<Word>);
-    sha2::digest_lanes_avx2<Word>(state_, tails, stride, digests.first(count));
+    const auto kernel =
+        backend_.avx512 ? sha2::digest_lanes_avx512<Word> : sha2::digest_lanes_avx2<Word>;
+    kernel(state_, tails, stride, digests.first(count));
     tails = tails.subspan(count * stride);
     digests = digests.subspan(count);
   }

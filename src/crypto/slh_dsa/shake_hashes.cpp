@@ -30,7 +30,8 @@ std::uint64_t address_word(std::uint64_t first, std::uint32_t second) {
 
 std::uint64_t& lane(KeccakState& state, std::size_t i, std::size_t /*way*/) { return state[i]; }
 
-std::uint64_t& lane(KeccakState4& state, std::size_t i, std::size_t way) {
+template <std::size_t Ways>
+std::uint64_t& lane(KeccakStates<Ways>& state, std::size_t i, std::size_t way) {
   return state.lanes[i][way];
 }
 
@@ -40,7 +41,7 @@ template <std::size_t N, std::size_t Ways>
 void tweak_together(const Node& pk_seed, TreeAddress tree, AddressType type, std::size_t nodes,
                     Batch calls, Backend backend) {
   constexpr std::size_t kNodeWords = N / 8;
-  std::conditional_t<Ways == 1, KeccakState, KeccakState4> state{};
+  std::conditional_t<Ways == 1, KeccakState, KeccakStates<Ways>> state{};
   std::array<const std::uint8_t*, Ways> inputs;
   for (std::size_t way = 0; way < Ways; ++way) {
     const Call& call = calls[std::min(way, calls.size() - 1)];  // Spare ways repeat the last call.
@@ -80,6 +81,11 @@ void tweak_together(const Node& pk_seed, TreeAddress tree, AddressType type, std
 template <std::size_t N>
 void tweak_each(const Node& pk_seed, TreeAddress tree, AddressType type, std::size_t nodes,
                 Batch calls, Backend backend) {
+  while (backend.avx512 && calls.size() > 4) {
+    const std::size_t count = std::min<std::size_t>(calls.size(), 8);
+    tweak_together<N, 8>(pk_seed, tree, type, nodes, calls.first(count), backend);
+    calls = calls.subspan(count);
+  }
   // A lone call is quicker in the scalar code.
   while (backend.avx2 && calls.size() > 1) {
     const std::size_t count = std::min<std::size_t>(calls.size(), 4);
