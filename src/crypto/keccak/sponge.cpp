@@ -21,6 +21,7 @@ void add_bytes(StateView state, std::size_t at, ByteView bytes) {
   for (; i < bytes.size() && (at + i) % 8 != 0; ++i) {
     add_byte(i);
   }
+#pragma GCC unroll 4
   for (std::size_t index = (at + i) / 8; i + 8 <= bytes.size(); i += 8, ++index) {
     std::uint64_t word = 0;
     std::memcpy(&word, &bytes[i], 8);
@@ -31,10 +32,10 @@ void add_bytes(StateView state, std::size_t at, ByteView bytes) {
   }
 }
 
-void finish_alone(Sponge& sponge, KeccakState& state, Backend backend) {
-  do {
+void finish_alone(Sponge* sponge, KeccakState& state, Backend backend) {
+  for (; sponge != nullptr; sponge = sponge->resume({state.data(), 1})) {
     keccak_permute(state, backend);
-  } while (sponge.resume({state.data(), 1}));
+  }
 }
 
 void copy_state(StateView to, StateView from) {
@@ -59,8 +60,8 @@ class SpongeLanes {
     while (fill(waiting) > kNarrower) {
       keccak_permute(states_, backend);
       for (std::size_t j = 0; j < Ways; ++j) {
-        if (running_[j] != nullptr && !running_[j]->resume(view(j))) {
-          running_[j] = nullptr;
+        if (running_[j] != nullptr) {
+          running_[j] = running_[j]->resume(view(j));
         }
       }
     }
@@ -100,7 +101,7 @@ class SpongeLanes {
         if (running_[j] != nullptr) {
           KeccakState state;
           copy_state({state.data(), 1}, view(j));
-          finish_alone(*running_[j], state, backend);
+          finish_alone(running_[j], state, backend);
         }
       }
     }
@@ -120,12 +121,18 @@ void Sponge::start(StateView state) {
   absorb_block(state);
 }
 
-bool Sponge::resume(StateView state) {
-  if (squeezing_) {
-    return consume(state);
+Sponge* Sponge::resume(StateView state) {
+  if (!squeezing_) {
+    absorb_block(state);
+    return this;
   }
-  absorb_block(state);
-  return true;
+  if (consume(state)) {
+    return this;
+  }
+  if (next_ != nullptr) {
+    next_->start(state);
+  }
+  return next_;
 }
 
 void Sponge::absorb_block(StateView state) {
@@ -164,7 +171,7 @@ bool Shake256Sponge::consume(StateView block) {
 void run_sponge(Sponge& sponge, Backend backend) {
   KeccakState state;
   sponge.start({state.data(), 1});
-  finish_alone(sponge, state, backend);
+  finish_alone(&sponge, state, backend);
 }
 
 void run_sponges(std::span<Sponge* const> sponges, Backend backend) {

@@ -35,11 +35,18 @@ class Sponge {
   Sponge(std::size_t rate, std::span<const ByteView> parts)
       : later_(parts), rate_words_(rate / 8), ending_(kSuffix) {}
 
+  /// Has `next` run as soon as this one ends, so that it can take this one's output as input.
+  Sponge& then(Sponge& next) {
+    next_ = &next;
+    return *this;
+  }
+
   /// Sets up `state` for its first permutation.
   void start(StateView state);
 
-  /// Follows each permutation. Returns whether it needs another.
-  [[nodiscard]] bool resume(StateView state);
+  /// Follows each permutation. Returns the sponge that needs another of `state`: this one,
+  /// the one after it, or none.
+  [[nodiscard]] Sponge* resume(StateView state);
 
  protected:
   ~Sponge() = default;
@@ -55,6 +62,7 @@ class Sponge {
 
   ByteView input_;
   std::span<const ByteView> later_;
+  Sponge* next_ = nullptr;
   std::size_t rate_words_;
   std::uint32_t ending_;
   bool squeezing_ = false;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "crypto/scheme.hpp"
 #include "ml_dsa/instance.hpp"
@@ -17,8 +19,11 @@ void sign(const Instance& instance, ByteView secret_key, ByteView message, ByteV
           ByteView rnd, MutableBytes signature);
 
 /// FIPS 204, Algorithms 3 and 8, for inputs of any length.
-[[nodiscard]] bool verify(const Instance& instance, ByteView public_key, ByteView message,
-                          ByteView context, ByteView signature);
+[[nodiscard]] bool verify(const Instance& instance, const SignedMessage& item);
+
+/// Each item's verdict from `verify`. The result is the only allocation.
+[[nodiscard]] std::vector<bool> verify_batch(const Instance& instance,
+                                             std::span<const SignedMessage> items);
 
 /// The steps of Algorithm 8 that depend on the key alone. Null if its length is wrong.
 [[nodiscard]] std::unique_ptr<PreparedKey> prepare(const Instance& instance, ByteView public_key);

@@ -18,9 +18,9 @@ struct Kernels {
   /// FIPS 204, Algorithm 41. In: (-q, q). Out: (-11 q, 11 q), as a layer adds under 5 q / 4.
   void (*ntt)(NttPoly& out, const Poly& in);
 
-  /// The sum of a[j] b[j], divided by 2^32. The sum of |a[j] b[j]| must be under 2^31 q, which is
-  /// over 256 q^2: enough for seven entries of A (11 q^2 each) and a pair of NTTs (121 q^2).
-  /// Out: (-q, q).
+  /// The sum of a[j] b[j], divided by 2^32, for one j or more. The sum of |a[j] b[j]| must be under
+  /// 2^31 q, which is over 256 q^2: enough for seven entries of A (11 q^2 each) and a pair of NTTs
+  /// (121 q^2). Out: (-q, q).
   void (*dot)(NttPoly& out, std::span<const NttPoly> a, std::span<const NttPoly> b);
 
   /// FIPS 204, Algorithm 42, times 2^32 to make up for `dot`. In: (-q, q), so that eight layers of
@@ -57,10 +57,14 @@ struct Kernels {
 extern const Kernels kPortableKernels;
 #if PQLEDGER_X86_64
 extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512Kernels;
 #endif
 
 [[nodiscard]] inline const Kernels& kernels_for([[maybe_unused]] Backend backend) {
 #if PQLEDGER_X86_64
+  if (backend.avx512) {
+    return kAvx512Kernels;
+  }
   if (backend.avx2) {
     return kAvx2Kernels;
   }

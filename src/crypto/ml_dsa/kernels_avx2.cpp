@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "ml_dsa/avx2.hpp"
+#include "ml_dsa/avx512.hpp"
 #include "ml_dsa/kernels.hpp"
 #include "ml_dsa/rejection.hpp"
 
@@ -148,23 +149,53 @@ PQLEDGER_AVX2 inline Vec splat_word(std::uint64_t word) {
   return _mm256_set1_epi64x(static_cast<long long>(word));
 }
 
-PQLEDGER_AVX2 std::size_t sample_uniform(NttPoly& out, std::size_t count, StateView block) {
+/// The eight candidates in the three words from `word` on.
+PQLEDGER_AVX2 inline Vec uniform_candidates(StateView block, std::size_t word) {
   const Vec order = _mm256_setr_epi8(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0,  //
                                      4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 0, 13, 14, 15, 0);
+  // Words 0, 1, 1, 2: each half of the vector then holds four whole candidates.
+  Vec raw = _mm256_blend_epi32(splat_word(block[word + 1]), splat_word(block[word]), 0x03);
+  raw = _mm256_blend_epi32(raw, splat_word(block[word + 2]), 0xc0);
+  return _mm256_shuffle_epi8(raw, order) & splat(0x7fffff);
+}
+
+/// Stores Groups times eight candidates, from `word` on. Returns whether all are to be kept.
+template <std::size_t Groups>
+PQLEDGER_AVX2 inline bool keep_all(std::int32_t* out, StateView block, std::size_t word) {
+  Vec most{};
+#pragma GCC unroll 7
+  for (std::size_t i = 0; i < Groups; ++i) {
+    const Vec candidates = uniform_candidates(block, word + 3 * i);
+    store(out + 8 * i, candidates);
+    most = _mm256_max_epi32(most, candidates);
+  }
+  return signs(greater(most, splat(kQ - 1))) == 0;
+}
+
+/// For a block that may have a candidate to reject, or more than are needed.
+[[gnu::noinline]] PQLEDGER_AVX2 std::size_t sample_by_groups(NttPoly& out, std::size_t count,
+                                                             StateView block) {
   for (std::size_t word = 0; word < kShake128Rate / 8 && count < kN; word += 3) {
-    // Words 0, 1, 1, 2: each half of the vector then holds four whole candidates.
-    Vec raw = _mm256_blend_epi32(splat_word(block[word + 1]), splat_word(block[word]), 0x03);
-    raw = _mm256_blend_epi32(raw, splat_word(block[word + 2]), 0xc0);
-    const Vec candidates = _mm256_shuffle_epi8(raw, order) & splat(0x7fffff);
-    // Fewer than one group in a hundred has a candidate to reject.
-    if (count + 8 <= kN && signs(greater(candidates, splat(kQ - 1))) == 0) [[likely]] {
-      store(&out[count], candidates);
+    if (count + 8 <= kN && keep_all<1>(&out[count], block, word)) {
       count += 8;
     } else {
       count = take_uniform(out, count, block, word);
     }
   }
   return count;
+}
+
+PQLEDGER_AVX2 std::size_t sample_uniform(NttPoly& out, std::size_t count, StateView block) {
+  // One candidate in a thousand is rejected, so most polynomials are four blocks and a part, whole.
+  constexpr std::size_t kPerBlock = kShake128Rate / 3;
+  constexpr std::size_t kPart = kN % kPerBlock;
+  if (count + kPerBlock <= kN && keep_all<kPerBlock / 8>(&out[count], block, 0)) {
+    return count + kPerBlock;
+  }
+  if (count + kPart == kN && keep_all<kPart / 8>(&out[count], block, 0)) {
+    return kN;
+  }
+  return sample_by_groups(out, count, block);
 }
 
 /// For each set of accepted half-bytes, the shifts that bring them down in order, one a byte.
@@ -219,6 +250,17 @@ constexpr Kernels kAvx2Kernels{
     .sample_uniform = avx2::sample_uniform,
     .sample_bounded = avx2::sample_bounded,
 };
+
+// The same, but for the kernels that gain from masks or from more registers.
+constexpr Kernels kAvx512Kernels = [] {
+  Kernels kernels = kAvx2Kernels;
+  kernels.ntt = avx512::ntt;
+  kernels.dot = avx512::dot;
+  kernels.inverse_ntt = avx512::inverse_ntt;
+  kernels.use_hint = avx512::use_hint;
+  kernels.bit_unpack = avx512::bit_unpack;
+  return kernels;
+}();
 
 }  // namespace pqledger::crypto::ml_dsa
 

@@ -4,6 +4,7 @@
 #include "ml_dsa/bit_packing.hpp"
 #include "ml_dsa/kernels.hpp"
 #include "ml_dsa/rejection.hpp"
+#include "ml_dsa/zetas.hpp"
 
 namespace pqledger::crypto::ml_dsa {
 namespace {
@@ -50,7 +51,6 @@ void inverse_ntt(Poly& out, const NttPoly& in) {
       }
     }
   }
-  constexpr Factor kScale = make_factor(kInverseScale);
   for (std::int32_t& w : out) {
     w = centred(multiply(w, kScale));
   }

@@ -2,7 +2,7 @@
 #include <cstddef>
 
 #include "ml_dsa/avx2.hpp"
-#include "ml_dsa/field.hpp"
+#include "ml_dsa/zetas.hpp"
 
 #if PQLEDGER_X86_64
 
@@ -15,33 +15,15 @@ namespace {
 
 using Block = std::array<Vec, 8>;
 
-enum class Direction { forward, inverse };
-
-/// The zeta for the butterfly at coefficient j of the layer `len`.
-constexpr const Factor& zeta_at(Direction direction, std::size_t len, std::size_t j) {
-  const std::size_t groups = kN / (2 * len);
-  const std::size_t group = j / (2 * len);
-  return kZetas[direction == Direction::forward ? groups + group : 2 * groups - 1 - group];
-}
-
-struct alignas(32) LaneFactors {
-  std::array<std::int32_t, 8> values;
-  std::array<std::int32_t, 8> quotients;
-  std::array<std::int32_t, 8> odd_quotients;  ///< Moved down to the even places.
-};
-
 /// For len < 8, two vectors of 16 coefficients in a row are shuffled so that one holds the first
 /// operands of eight butterflies. These are their zetas, for each 16 in turn.
 template <Direction Way, std::size_t Len>
 constexpr auto kLaneZetas = [] {
   constexpr std::array<std::array<std::size_t, 4>, 3> kFirstOperands{
       {{0, 2, 4, 6}, {0, 4, 1, 5}, {0, 1, 2, 3}}};  // len = 1, 2 and 4
-  std::array<LaneFactors, kN / 16> table{};
+  std::array<LaneFactors<8>, kN / 16> table{};
   for (std::size_t i = 0; i < kN / 2; ++i) {
-    const Factor zeta = zeta_at(Way, Len, i / 4 * 8 + kFirstOperands[Len / 2][i % 4]);
-    table[i / 8].values[i % 8] = zeta.value;
-    table[i / 8].quotients[i % 8] = zeta.quotient;
-    table[i / 8].odd_quotients[i % 8 / 2 * 2] = zeta.quotient;
+    table[i / 8].set(i % 8, zeta_at(Way, Len, i / 4 * 8 + kFirstOperands[Len / 2][i % 4]));
   }
   return table;
 }();
@@ -63,7 +45,7 @@ PQLEDGER_AVX2 inline Factors spread(const Factor& factor) {
   return {opaque(splat(factor.value)), splat(factor.quotient), splat(factor.quotient)};
 }
 
-PQLEDGER_AVX2 inline Factors spread(const LaneFactors& factors) {
+PQLEDGER_AVX2 inline Factors spread(const LaneFactors<8>& factors) {
   return {load(&factors.values), load(&factors.quotients), load(&factors.odd_quotients)};
 }
 
@@ -229,9 +211,6 @@ PQLEDGER_AVX2 void inverse_ntt(Poly& out, const NttPoly& in) {
     wide_layer<kWay, 16, 8>(v, start);
     store_block(&out[start], v, 8);
   }
-  // The last layer's factors include the final scaling.
-  constexpr Factor kScale = make_factor(kInverseScale);
-  constexpr Factor kScaledZeta = make_factor(kInverseScale * non_negative(kZetas[1].value));
   for (std::size_t start = 0; start < 32; start += 8) {
     load_block(v, &out[start], 32);
     wide_layer<kWay, 32, 32>(v, 0);

@@ -10,10 +10,10 @@
 namespace pqledger::crypto::ml_dsa {
 
 /// An element of R_q. Each function says which representatives it takes and gives.
-struct alignas(32) Poly : std::array<std::int32_t, kN> {};
+struct alignas(64) Poly : std::array<std::int32_t, kN> {};
 
 /// An element of T_q, in the standard's order.
-struct alignas(32) NttPoly : std::array<std::int32_t, kN> {};
+struct alignas(64) NttPoly : std::array<std::int32_t, kN> {};
 
 /// One polynomial of h: coefficient i is bit i % 8 of byte i / 8.
 using Hint = std::array<std::uint8_t, kN / 8>;

@@ -109,11 +109,10 @@ void expand_s(const Instance& instance, std::span<Poly> s, ByteView rho_prime) {
 
 void MaskStream::next(Poly& y) {
   const std::size_t bytes = packed_bytes(instance_.params.z_bits());
-  // Without the four-way permutation, hashing ahead would only waste work.
-  const std::size_t ahead = instance_.backend.avx2 ? packed_.size() : 1;
+  const std::size_t ahead = sponge_ways(instance_.backend);
   const std::size_t slot = nonce_ % ahead;
   if (slot == 0) {
-    Batch<Hash, 4> batch;
+    Batch<Hash, kMaxSpongeWays> batch;
     for (std::size_t i = 0; i < ahead; ++i) {
       batch.add(MutableBytes(packed_[i]).first(bytes), seed_,
                 static_cast<std::uint16_t>(nonce_ + i));

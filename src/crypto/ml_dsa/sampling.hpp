@@ -43,7 +43,7 @@ void expand_a(const Instance& instance, std::span<NttPoly> matrix, std::size_t c
 void expand_s(const Instance& instance, std::span<Poly> s, ByteView rho_prime);
 
 /// Algorithm 34 for kappa = 0, l, 2 l and so on, one polynomial at a time. Their nonces are
-/// consecutive, so they are hashed in fours whatever l is.
+/// consecutive, so they are hashed a full set of lanes at a time, whatever l is.
 class MaskStream {
  public:
   /// Both arguments must outlive the stream.
@@ -55,7 +55,7 @@ class MaskStream {
   const Instance& instance_;
   const Digest& seed_;
   std::size_t nonce_ = 0;
-  std::array<std::array<std::uint8_t, packed_bytes(kMaxZBits)>, 4> packed_;
+  std::array<std::array<std::uint8_t, packed_bytes(kMaxZBits)>, kMaxSpongeWays> packed_;
 };
 
 }  // namespace pqledger::crypto::ml_dsa

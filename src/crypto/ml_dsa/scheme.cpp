@@ -46,7 +46,12 @@ class MlDsa final : public Scheme {
 
   [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
                             ByteView signature) const override {
-    return ml_dsa::verify(instance_, public_key, message, context, signature);
+    return ml_dsa::verify(instance_, {public_key, message, context, signature});
+  }
+
+  [[nodiscard]] std::vector<bool> verify_batch(
+      std::span<const SignedMessage> items) const override {
+    return ml_dsa::verify_batch(instance_, items);
   }
 
   [[nodiscard]] std::unique_ptr<PreparedKey> prepare(ByteView public_key) const override {

@@ -70,13 +70,13 @@ class Signer {
       instance_.product(r_[i], {&a_hat_[i * p_.l], p_.l}, {y_hat.data(), p_.l});
       Poly w1;
       kernels_.high_bits(w1, r_[i], instance_.rounding);
-      commitment.add(w1);
+      commitment.set(i, w1);
     }
-    const MutableBytes c_tilde(c_tilde_.data(), p_.commitment_bytes());
-    commitment.finish(c_tilde);
+    run_sponge(commitment.sponge(), instance_.backend);
+    std::ranges::copy(commitment.c_tilde(), c_tilde_.begin());
 
     Poly c;
-    SampleInBall ball(c, c_tilde, p_.tau, 1);
+    SampleInBall ball(c, commitment.c_tilde(), p_.tau, 1);
     run_sponge(ball, instance_.backend);
     kernels_.ntt(c_hat_, c);
   }
@@ -146,7 +146,8 @@ void sign(const Instance& instance, ByteView secret_key, ByteView message, ByteV
   const SecretKeyParts sk(instance.params, secret_key);
   Signer signer(instance, sk);
 
-  const Digest mu = message_representative(sk.tr, message, context, instance.backend);
+  Digest mu;
+  run_sponge(MessageHash(mu, sk.tr, message, context).sponge(), instance.backend);
   Digest mask_seed;  // rho''
   Shake256(instance.backend).absorb(sk.key).absorb(rnd).absorb(mu).squeeze(mask_seed);
 

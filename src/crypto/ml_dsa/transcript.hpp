@@ -4,46 +4,64 @@
 #include <cassert>
 #include <cstdint>
 
-#include "keccak/keccak.hpp"
 #include "ml_dsa/instance.hpp"
+#include "ml_dsa/sampling.hpp"
 
-// The hashes that the signer and the verifier both compute.
+// The hashes that the signer and the verifier both compute. Each reads its inputs when its sponge
+// runs, and points into itself, so it cannot be copied.
 
 namespace pqledger::crypto::ml_dsa {
 
 /// mu = H(tr || M'), with the M' of FIPS 204, Algorithms 2 and 3.
-[[nodiscard]] inline Digest message_representative(ByteView tr, ByteView message, ByteView context,
-                                                   Backend backend) {
-  assert(context.size() <= kMaxContextBytes);
-  const std::array<std::uint8_t, 2> prefix{0, static_cast<std::uint8_t>(context.size())};
-  Digest mu;
-  Shake256(backend).absorb(tr).absorb(prefix).absorb(context).absorb(message).squeeze(mu);
-  return mu;
-}
+class MessageHash {
+ public:
+  MessageHash(Digest& mu, ByteView tr, ByteView message, ByteView context)
+      : prefix_{0, static_cast<std::uint8_t>(context.size())},
+        parts_{tr, prefix_, context, message},
+        hash_(mu, parts_) {
+    assert(context.size() <= kMaxContextBytes);
+  }
+  MessageHash(const MessageHash&) = delete;
+  MessageHash& operator=(const MessageHash&) = delete;
 
-/// c~ = H(mu || w1Encode(w1)), given w1 a polynomial at a time.
+  Sponge& sponge() { return hash_; }
+
+ private:
+  std::array<std::uint8_t, 2> prefix_;
+  std::array<ByteView, 4> parts_;
+  Hash hash_;
+};
+
+/// c~ = H(mu || w1Encode(w1)).
 class Commitment {
  public:
   Commitment(const Instance& instance, const Digest& mu)
       : kernels_(instance.kernels),
         row_bytes_(packed_bytes(instance.params.w1_bits())),
-        shake_(instance.backend) {
-    shake_.absorb(mu);
+        c_tilde_(digest_.data(), instance.params.commitment_bytes()),
+        parts_{mu, ByteView(w1_.data(), instance.params.k * row_bytes_)},
+        hash_(c_tilde_, parts_) {}
+  Commitment(const Commitment&) = delete;
+  Commitment& operator=(const Commitment&) = delete;
+
+  /// Takes polynomial i of w1. All k must be set before the sponge runs.
+  void set(std::size_t i, const Poly& w1) {
+    kernels_.pack_w1({&w1_[i * row_bytes_], row_bytes_}, w1);
   }
 
-  void add(const Poly& w1) {
-    std::array<std::uint8_t, packed_bytes(kMaxW1Bits)> buffer;
-    const MutableBytes packed(buffer.data(), row_bytes_);
-    kernels_.pack_w1(packed, w1);
-    shake_.absorb(packed);
-  }
+  Sponge& sponge() { return hash_; }
 
-  void finish(MutableBytes c_tilde) { shake_.squeeze(c_tilde); }
+  /// After the sponge has run.
+  [[nodiscard]] ByteView c_tilde() const { return c_tilde_; }
 
  private:
+  std::array<std::uint8_t, kMaxK * packed_bytes(kMaxW1Bits)> w1_;
+  Digest digest_;
   const Kernels& kernels_;
   std::size_t row_bytes_;
-  Shake256 shake_;
+  MutableBytes c_tilde_;
+  std::array<ByteView, 2> parts_;
+  Hash hash_;
 };
 
 }  // namespace pqledger::crypto::ml_dsa

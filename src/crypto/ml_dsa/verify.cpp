@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "ml_dsa/algorithms.hpp"
@@ -9,44 +10,58 @@
 
 // FIPS 204, Algorithm 8. Its line 9, A z - c t1 2^d, is computed as one product: the matrix
 // (A | -t1), which comes from the key, times the vector (z, c 2^d), from the signature.
+//
+// The plain, prepared and batch calls take the same steps. They differ in which hashes share their
+// permutations.
 
 namespace pqledger::crypto::ml_dsa {
 namespace {
 
-/// Lines 1, 5 and 6: fills the k by l + 1 `matrix` and returns tr. The key's hash, and `ball`
-/// unless it is null, share the permutations that expand A.
-Digest expand_key(const Instance& instance, std::span<NttPoly> matrix, ByteView public_key,
-                  Sponge* ball) {
+using KeyMatrix = std::array<NttPoly, kMaxK*(kMaxL + 1)>;
+
+/// Lines 1 and 5: fills the k by l + 1 `matrix`. The `riders` share the permutations that expand A.
+void expand_key(const Instance& instance, std::span<NttPoly> matrix, ByteView public_key,
+                std::span<Sponge* const> riders = {}) {
   const Params& p = instance.params;
   const PublicKeyParts pk(p, public_key);
-  Digest tr;
-  Hash key_hash(tr, public_key);
-  const std::array<Sponge*, 2> riders{&key_hash, ball};
-  expand_a(instance, matrix, p.l + 1, pk.rho, {riders.data(), ball != nullptr ? 2U : 1U});
+  expand_a(instance, matrix, p.l + 1, pk.rho, riders);
   for (std::size_t i = 0; i < p.k; ++i) {
     Poly minus_t1;
     instance.kernels.bit_unpack(minus_t1, pk.t1[i], 0);
     instance.kernels.ntt(matrix[i * (p.l + 1) + p.l], minus_t1);
   }
-  return tr;
 }
 
 bool lengths_fit(const Params& p, ByteView context, ByteView signature) {
   return context.size() <= kMaxContextBytes && signature.size() == p.signature_bytes();
 }
 
-/// The work on one signature, of the right length: `decode`, run `ball`, then `matches`.
+bool lengths_fit(const Params& p, const SignedMessage& item) {
+  return item.public_key.size() == p.public_key_bytes() &&
+         lengths_fit(p, item.context, item.signature);
+}
+
+/// A decoded signature. It is large, so a batch holds one at a time.
+struct Response {
+  std::array<NttPoly, kMaxL + 1> vector;
+  std::array<Hint, kMaxK> h;
+};
+
+/// The steps for one signature, whose lengths fit.
 class Verifier {
  public:
-  Verifier(const Instance& instance, ByteView signature)
+  Verifier(const Instance& instance, const SignedMessage& item)
       : instance_(instance),
-        signature_(instance.params, signature),
-        ball_(scaled_c_, signature_.c_tilde, instance.params.tau, 1 << kD) {}
+        signature_(instance.params, item.signature),
+        key_hash_(tr_, item.public_key),
+        message_hash_(mu_, tr_, item.message, item.context),
+        ball_(scaled_c_, signature_.c_tilde, instance.params.tau, 1 << kD),
+        commitment_(instance, mu_) {}
 
   /// Lines 2 to 4, and the bound on z from line 13.
-  [[nodiscard]] bool decode() {
+  [[nodiscard]] bool decode(Response& response) const {
     const Params& p = instance_.params;
-    if (!hint_bit_unpack({h_.data(), p.k}, signature_.h)) {
+    if (!hint_bit_unpack({response.h.data(), p.k}, signature_.h)) {
       return false;
     }
     for (std::size_t j = 0; j < p.l; ++j) {
@@ -55,61 +70,79 @@ class Verifier {
       if (instance_.kernels.norm(z) >= p.gamma1 - p.beta()) {
         return false;
       }
-      instance_.kernels.ntt(vector_[j], z);
+      instance_.kernels.ntt(response.vector[j], z);
     }
     return true;
   }
 
-  /// Line 8.
-  Sponge& ball() { return ball_; }
+  /// Lines 6 and 7.
+  Sponge* key_and_message_hash() { return &key_hash_.then(message_hash_.sponge()); }
 
-  /// Line 7, and lines 9 to 13.
-  [[nodiscard]] bool matches(std::span<const NttPoly> matrix, const Digest& tr, ByteView message,
-                             ByteView context) {
+  /// Line 7, where line 6 was done ahead.
+  Sponge* message_hash(const Digest& tr) {
+    tr_ = tr;
+    return &message_hash_.sponge();
+  }
+
+  /// Line 8.
+  Sponge* ball() { return &ball_; }
+
+  /// Lines 9 and 10, after `decode` and `ball`.
+  void recover_w1(std::span<const NttPoly> matrix, Response& response) {
     const Params& p = instance_.params;
     const std::size_t columns = p.l + 1;
-    instance_.kernels.ntt(vector_[p.l], scaled_c_);
-    Commitment commitment(instance_,
-                          message_representative(tr, message, context, instance_.backend));
+    instance_.kernels.ntt(response.vector[p.l], scaled_c_);
     for (std::size_t i = 0; i < p.k; ++i) {
       Poly w_approx;
-      instance_.product(w_approx, matrix.subspan(i * columns, columns), {vector_.data(), columns});
+      instance_.product(w_approx, matrix.subspan(i * columns, columns),
+                        {response.vector.data(), columns});
       Poly w1;
-      instance_.kernels.use_hint(w1, h_[i], w_approx, instance_.rounding);
-      commitment.add(w1);
+      instance_.kernels.use_hint(w1, response.h[i], w_approx, instance_.rounding);
+      commitment_.set(i, w1);
     }
-    Digest buffer;
-    const MutableBytes c_tilde(buffer.data(), p.commitment_bytes());
-    commitment.finish(c_tilde);
-    return std::ranges::equal(c_tilde, signature_.c_tilde);
+  }
+
+  /// Line 12, after all of the above.
+  Sponge* commitment_hash() { return &commitment_.sponge(); }
+
+  /// Line 13, after `commitment_hash`.
+  [[nodiscard]] bool matches() const {
+    return std::ranges::equal(commitment_.c_tilde(), signature_.c_tilde);
   }
 
  private:
-  std::array<NttPoly, kMaxL + 1> vector_;
   Poly scaled_c_;
-  std::array<Hint, kMaxK> h_;
+  Digest tr_;
+  Digest mu_;
   const Instance& instance_;
   SignatureParts<ByteView> signature_;
+  Hash key_hash_;
+  MessageHash message_hash_;
   SampleInBall ball_;
+  Commitment commitment_;
 };
 
 class ExpandedKey final : public PreparedKey {
  public:
   ExpandedKey(const Instance& instance, ByteView public_key)
-      : instance_(instance),
-        matrix_(instance.params.k * (instance.params.l + 1)),
-        tr_(expand_key(instance, matrix_, public_key, nullptr)) {}
+      : instance_(instance), matrix_(instance.params.k * (instance.params.l + 1)) {
+    Hash key_hash(tr_, public_key);
+    expand_key(instance, matrix_, public_key, std::array<Sponge*, 1>{&key_hash});
+  }
 
   [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
     if (!lengths_fit(instance_.params, context, signature)) {
       return false;
     }
-    Verifier verifier(instance_, signature);
-    if (!verifier.decode()) {
+    Verifier verifier(instance_, {.message = message, .context = context, .signature = signature});
+    Response response;
+    if (!verifier.decode(response)) {
       return false;
     }
-    run_sponge(verifier.ball(), instance_.backend);
-    return verifier.matches(matrix_, tr_, message, context);
+    run_sponges(std::array{verifier.message_hash(tr_), verifier.ball()}, instance_.backend);
+    verifier.recover_w1(matrix_, response);
+    run_sponge(*verifier.commitment_hash(), instance_.backend);
+    return verifier.matches();
   }
 
  private:
@@ -118,21 +151,76 @@ class ExpandedKey final : public PreparedKey {
   Digest tr_;
 };
 
+/// Verifies the items at up to kMaxSpongeWays `places`, whose lengths fit. The hashes that are
+/// serial within one signature run side by side; A has enough entries to fill the lanes itself.
+void verify_group(const Instance& instance, std::span<const SignedMessage> items,
+                  std::span<const std::size_t> places, std::vector<bool>& verdicts) {
+  const std::size_t count = places.size();
+  std::array<std::optional<Verifier>, kMaxSpongeWays> verifiers;
+  std::array<Sponge*, 2 * kMaxSpongeWays> queue;
+  for (std::size_t i = 0; i < count; ++i) {
+    Verifier& verifier = verifiers[i].emplace(instance, items[places[i]]);
+    queue[i] = verifier.key_and_message_hash();
+    queue[count + i] = verifier.ball();
+  }
+  run_sponges({queue.data(), 2 * count}, instance.backend);
+
+  std::size_t decoded = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    Response response;
+    if (!verifiers[i]->decode(response)) {
+      verifiers[i].reset();
+      continue;
+    }
+    KeyMatrix matrix;
+    expand_key(instance, matrix, items[places[i]].public_key);
+    verifiers[i]->recover_w1(matrix, response);
+    queue[decoded++] = verifiers[i]->commitment_hash();
+  }
+  run_sponges({queue.data(), decoded}, instance.backend);
+
+  for (std::size_t i = 0; i < count; ++i) {
+    verdicts[places[i]] = verifiers[i] && verifiers[i]->matches();
+  }
+}
+
 }  // namespace
 
-bool verify(const Instance& instance, ByteView public_key, ByteView message, ByteView context,
-            ByteView signature) {
-  if (public_key.size() != instance.params.public_key_bytes() ||
-      !lengths_fit(instance.params, context, signature)) {
+bool verify(const Instance& instance, const SignedMessage& item) {
+  if (!lengths_fit(instance.params, item)) {
     return false;
   }
-  Verifier verifier(instance, signature);
-  if (!verifier.decode()) {
+  Verifier verifier(instance, item);
+  Response response;
+  if (!verifier.decode(response)) {
     return false;
   }
-  std::array<NttPoly, kMaxK*(kMaxL + 1)> matrix;
-  const Digest tr = expand_key(instance, matrix, public_key, &verifier.ball());
-  return verifier.matches(matrix, tr, message, context);
+  KeyMatrix matrix;
+  expand_key(instance, matrix, item.public_key,
+             std::array{verifier.key_and_message_hash(), verifier.ball()});
+  verifier.recover_w1(matrix, response);
+  run_sponge(*verifier.commitment_hash(), instance.backend);
+  return verifier.matches();
+}
+
+std::vector<bool> verify_batch(const Instance& instance, std::span<const SignedMessage> items) {
+  std::vector<bool> verdicts(items.size());
+  std::array<std::size_t, kMaxSpongeWays> places;
+  for (std::size_t next = 0; next < items.size();) {
+    std::size_t count = 0;
+    for (; next < items.size() && count < places.size(); ++next) {
+      if (lengths_fit(instance.params, items[next])) {
+        places[count++] = next;
+      }
+    }
+    if (count == 1) {
+      // With no others to run beside, the key's hash does better beside A.
+      verdicts[places[0]] = verify(instance, items[places[0]]);
+    } else {
+      verify_group(instance, items, {places.data(), count}, verdicts);
+    }
+  }
+  return verdicts;
 }
 
 std::unique_ptr<PreparedKey> prepare(const Instance& instance, ByteView public_key) {

@@ -116,5 +116,32 @@ TEST(Sponges, AnyNumberWithAnyInputsAgreeWithOpenSsl) {
   }
 }
 
+// Seven chains of three hashes, so that some are still running at each narrower width.
+TEST(Sponges, ASuccessorReadsWhatCameBeforeIt) {
+  Rng rng(4);
+  for (const Backend backend : testing::usable_backends()) {
+    std::deque<Bytes> values;
+    std::deque<Shake256Sponge> sponges;
+    std::vector<Sponge*> queue;
+    std::vector<Bytes> expected;
+    for (std::size_t chain = 0; chain < 7; ++chain) {
+      expected.push_back(values.emplace_back(rng.bytes(chain * chain * 40)));
+      for (std::size_t link = 0; link < 3; ++link) {
+        const Bytes& input = values.back();
+        Sponge* const before = link == 0 ? nullptr : &sponges.back();
+        Sponge& sponge = sponges.emplace_back(values.emplace_back(64), input);
+        if (before == nullptr) {
+          queue.push_back(&sponge);
+        } else {
+          before->then(sponge);
+        }
+        expected.push_back(openssl_shake(EVP_shake256(), expected.back(), 64));
+      }
+    }
+    run_sponges(queue, backend);
+    EXPECT_EQ(std::vector(values.begin(), values.end()), expected) << backend.name();
+  }
+}
+
 }  // namespace
 }  // namespace pqledger::crypto

@@ -48,9 +48,11 @@ TEST(MlDsaKernels, NttEvaluatesAtTheRoots) {
     ASSERT_GT(std::ranges::min(twin), -11 * kQ);
     ASSERT_EQ(tabulate<Coefficients>([&](std::size_t i) { return fips204::mod(twin[i]); }),
               fips204::ntt(in));
-    NttPoly out;
-    kernels_for(Backend::best()).ntt(out, in);
-    ASSERT_EQ(out, twin);
+    for (const Backend backend : testing::ml_dsa_backends()) {
+      NttPoly out;
+      kernels_for(backend).ntt(out, in);
+      ASSERT_EQ(out, twin) << backend.name();
+    }
   }
 }
 
@@ -79,9 +81,11 @@ TEST(MlDsaKernels, DotHoldsTheLargestSumThatVerificationMakes) {
       ASSERT_EQ(fips204::mod(std::int64_t{twin[i]} << 32),
                 fips204::mod(std::int64_t{large[i]} * -8));  // each of the eight a is -1 mod q
     }
-    NttPoly out;
-    kernels_for(Backend::best()).dot(out, a, b);
-    ASSERT_EQ(out, twin);
+    for (const Backend backend : testing::ml_dsa_backends()) {
+      NttPoly out;
+      kernels_for(backend).dot(out, a, b);
+      ASSERT_EQ(out, twin) << backend.name();
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 pqledger_test(ml_dsa
   SOURCES
+    ml_dsa/batch_test.cpp
     ml_dsa/kernels_test.cpp
     ml_dsa/known_answers_test.cpp
     ml_dsa/scheme_test.cpp
