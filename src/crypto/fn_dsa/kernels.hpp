@@ -61,6 +61,12 @@ struct Kernels {
   /// Algorithm 3, lines 6 to 9, on every big-endian word of `in`; returns how many were kept. `out`
   /// has room for all the words, of which there may be any number. Its unused part is unspecified.
   std::size_t (*keep_uniform)(ByteView in, Values out);
+
+  /// For each j where ends[j] is not zero, appends a mark: its high byte is the 8 bits of `in` that
+  /// follow the first 8 j + ends[j], and its low byte is that count modulo 256. Returns how many
+  /// there are. In: ends[j] <= 8; `ends` and `out` have one size, a multiple of kLanes, and `in`
+  /// one byte more. The unused part of `out` is unspecified.
+  std::size_t (*mark_heads)(ByteView in, ByteView ends, Values out);
 };
 
 extern const Kernels kPortableKernels;

@@ -157,6 +157,17 @@ constexpr auto kGather = [] {
   return table;
 }();
 
+/// Stores the words whose `chosen` lanes are all ones, and counts them. It writes up to 16 words.
+PQLEDGER_AVX2 std::size_t store_chosen(std::int16_t* to, __m256i words, __m256i chosen) {
+  const auto mask = static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(chosen, chosen)));
+  const unsigned first = mask & 0xFFU;
+  const unsigned second = mask >> 24U;
+  store_half(to, _mm_shuffle_epi8(_mm256_castsi256_si128(words), load_half(kGather[first].data())));
+  store_half(to + std::popcount(first), _mm_shuffle_epi8(_mm256_extracti128_si256(words, 1),
+                                                         load_half(kGather[second].data())));
+  return static_cast<std::size_t>(std::popcount(mask)) / 2;  // The mask holds each lane twice.
+}
+
 PQLEDGER_AVX2 std::size_t keep_uniform(ByteView in, Values out) {
   std::size_t kept = 0;
   for (; in.size() >= 2 * kLanes; in = in.subspan(2 * kLanes)) {
@@ -168,19 +179,31 @@ PQLEDGER_AVX2 std::size_t keep_uniform(ByteView in, Values out) {
     words = _mm256_min_epu16(words, _mm256_sub_epi16(words, splat(4 * kQ)));
     words = _mm256_min_epu16(words, _mm256_sub_epi16(words, splat(2 * kQ)));
     words = _mm256_min_epu16(words, _mm256_sub_epi16(words, splat(kQ)));
-
-    const auto mask = static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(good, good)));
-    const unsigned first = mask & 0xFFU;
-    const unsigned second = mask >> 24U;
-    store_half(&out[kept],
-               _mm_shuffle_epi8(_mm256_castsi256_si128(words), load_half(kGather[first].data())));
-    kept += static_cast<std::size_t>(std::popcount(first));
-    store_half(&out[kept], _mm_shuffle_epi8(_mm256_extracti128_si256(words, 1),
-                                            load_half(kGather[second].data())));
-    kept += static_cast<std::size_t>(std::popcount(second));
+    kept += store_chosen(&out[kept], words, good);
   }
   _mm256_zeroupper();  // The portable code may use SSE, which is slow after AVX on some CPUs.
   return kept + kPortableKernels.keep_uniform(in, out.subspan(kept));
+}
+
+PQLEDGER_AVX2 std::size_t mark_heads(ByteView in, ByteView ends, Values out) {
+  // Entry e is 2^(e - 1).
+  const __m128i powers = _mm_setr_epi8(0, 1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0);
+  __m256i starts =
+      _mm256_setr_epi16(0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120);
+  std::size_t kept = 0;
+  for (std::size_t j = 0; j < ends.size(); j += kLanes) {
+    const __m128i end_bytes = load_half(&ends[j]);
+    const __m256i end = _mm256_cvtepu8_epi16(end_bytes);
+    const __m256i twice_pairs =
+        _mm256_or_si256(_mm256_slli_epi16(_mm256_cvtepu8_epi16(load_half(&in[j])), 9),
+                        _mm256_slli_epi16(_mm256_cvtepu8_epi16(load_half(&in[j + 1])), 1));
+    const __m256i heads =
+        _mm256_mullo_epi16(twice_pairs, _mm256_cvtepu8_epi16(_mm_shuffle_epi8(powers, end_bytes)));
+    const __m256i marks = _mm256_blendv_epi8(heads, _mm256_add_epi16(starts, end), splat(0xFF));
+    kept += store_chosen(&out[kept], marks, _mm256_cmpgt_epi16(end, _mm256_setzero_si256()));
+    starts = _mm256_add_epi16(starts, splat(8 * kLanes));
+  }
+  return kept;
 }
 
 }  // namespace
@@ -192,7 +215,8 @@ const Kernels kAvx2Kernels{.forward_layer = forward_layer,
                            .centre = centre,
                            .squared_norm = squared_norm,
                            .unpack_residues = unpack_residues,
-                           .keep_uniform = keep_uniform};
+                           .keep_uniform = keep_uniform,
+                           .mark_heads = mark_heads};
 
 }  // namespace pqledger::crypto::fn_dsa
 

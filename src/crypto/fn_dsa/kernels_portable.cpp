@@ -99,6 +99,16 @@ std::size_t keep_uniform(ByteView in, Values out) {
   return kept;
 }
 
+std::size_t mark_heads(ByteView in, ByteView ends, Values out) {
+  std::size_t kept = 0;
+  for (std::size_t j = 0; j < ends.size(); ++j) {
+    const int head = (in[j] << 8 | in[j + 1]) << ends[j] & 0xFF00;
+    out[kept] = low(head | static_cast<std::uint8_t>(8 * j + ends[j]));
+    kept += ends[j] != 0 ? 1U : 0U;
+  }
+  return kept;
+}
+
 }  // namespace
 
 const Kernels kPortableKernels{.forward_layer = forward_layer,
@@ -108,6 +118,7 @@ const Kernels kPortableKernels{.forward_layer = forward_layer,
                                .centre = centre,
                                .squared_norm = squared_norm,
                                .unpack_residues = unpack_residues,
-                               .keep_uniform = keep_uniform};
+                               .keep_uniform = keep_uniform,
+                               .mark_heads = mark_heads};
 
 }  // namespace pqledger::crypto::fn_dsa

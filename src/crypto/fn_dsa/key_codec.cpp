@@ -45,22 +45,25 @@ Poly read_signed(ByteView& in, std::size_t n, unsigned width) {
 }  // namespace
 
 void encode_public_key(const Params& params, const Poly& h, MutableBytes out) {
-  out[0] = static_cast<std::uint8_t>(params.log_n);
-  for (std::size_t group = 0; group < h.size() / 4; ++group) {  // Four values fill seven bytes.
+  // Four values fill seven bytes. Going backwards, each group can be stored as a whole word, whose
+  // spare first byte the next store, or the header, replaces.
+  const std::int16_t* const values = h.begin();
+  for (std::size_t group = h.size() / 4; group-- > 0;) {
     std::uint64_t bits = 0;
-    for (std::size_t i = 4 * group; i < 4 * group + 4; ++i) {
-      bits = bits << 14U | static_cast<unsigned>(h[i] + (h[i] >> 15 & kQ));
+    for (const std::int16_t x : std::span<const std::int16_t, 4>(values + 4 * group, 4)) {
+      bits = bits << 14U | static_cast<unsigned>(x + (x >> 15 & kQ));
     }
-    const std::uint64_t big_endian = __builtin_bswap64(bits << 8U);
-    std::memcpy(&out[1 + 7 * group], &big_endian, 7);
+    bits = __builtin_bswap64(bits);
+    std::memcpy(&out[7 * group], &bits, sizeof bits);
   }
+  out[0] = static_cast<std::uint8_t>(params.log_n);
 }
 
 std::optional<Poly> decode_public_key(const Params& params, ByteView in, Backend backend) {
   if (in.size() != params.public_key_bytes() || in[0] != params.log_n) {
     return std::nullopt;
   }
-  Poly h(params.n());
+  Poly h(params.n(), Unset{});
   if (!kernels_for(backend).unpack_residues(in.subspan(1), h)) {
     return std::nullopt;
   }

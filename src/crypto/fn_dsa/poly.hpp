@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstddef>
@@ -9,11 +10,27 @@
 
 namespace pqledger::crypto::fn_dsa {
 
+/// Marks a polynomial whose every value will be written before it is read.
+struct Unset {};
+
 /// n 16-bit values, at first zero, held without the heap. n is a power of two from 32 to 1024.
 template <typename Domain>
 class BasicPoly {
  public:
-  explicit BasicPoly(std::size_t n) : size_(n) { assert(n <= kMaxDegree); }
+  BasicPoly(std::size_t n, Unset /*tag*/) : size_(n) { assert(n <= kMaxDegree); }
+  explicit BasicPoly(std::size_t n) : BasicPoly(n, Unset{}) { std::fill_n(begin(), n, 0); }
+
+  // The room beyond the n values is never read.
+  BasicPoly(const BasicPoly& other) : size_(other.size_) {
+    std::copy_n(other.begin(), size_, begin());
+  }
+  BasicPoly& operator=(const BasicPoly& other) {
+    if (this != &other) {
+      size_ = other.size_;
+      std::copy_n(other.begin(), size_, begin());
+    }
+    return *this;
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::int16_t* begin() { return values_.data(); }
@@ -23,10 +40,12 @@ class BasicPoly {
   std::int16_t& operator[](std::size_t i) { return values_[i]; }
   const std::int16_t& operator[](std::size_t i) const { return values_[i]; }
 
-  friend bool operator==(const BasicPoly&, const BasicPoly&) = default;
+  friend bool operator==(const BasicPoly& a, const BasicPoly& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  }
 
  private:
-  alignas(32) std::array<std::int16_t, kMaxDegree> values_{};
+  alignas(32) std::array<std::int16_t, kMaxDegree> values_;
   std::size_t size_;
 };
 

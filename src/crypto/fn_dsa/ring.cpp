@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "fn_dsa/kernels.hpp"
-#include "keccak/keccak.hpp"
 
 namespace pqledger::crypto::fn_dsa {
 namespace {
@@ -115,8 +114,8 @@ bool invert_by_halves(Values a, Values scratch, const Kernels& kernels) {
 NttPoly ntt(const Poly& a, Backend backend) {
   const Kernels& kernels = kernels_for(backend);
   const unsigned layers = layers_of(a.size());
-  NttPoly result(a.size());
-  NttPoly spare(a.size());
+  NttPoly result(a.size(), Unset{});
+  NttPoly spare(a.size(), Unset{});
   ConstValues in = a;
   for (unsigned layer = 0; layer < layers; ++layer) {
     const Values out = (layers - layer) % 2 == 1 ? result : spare;
@@ -129,8 +128,8 @@ NttPoly ntt(const Poly& a, Backend backend) {
 Poly inverse_ntt(const NttPoly& a, Backend backend) {
   const Kernels& kernels = kernels_for(backend);
   const unsigned layers = layers_of(a.size());
-  Poly result(a.size());
-  Poly spare(a.size());
+  Poly result(a.size(), Unset{});
+  Poly spare(a.size(), Unset{});
   Values in = layers % 2 == 0 ? result : spare;
   Values out = layers % 2 == 0 ? spare : result;
   // Dividing by n first also brings the values into the layers' range. n (q - 1)/n = -1 mod q.
@@ -154,7 +153,7 @@ NttPoly multiply(const NttPoly& a, const NttPoly& b, Backend backend) {
 
 std::optional<NttPoly> invert(const NttPoly& a, Backend backend) {
   NttPoly result = a;
-  NttPoly scratch(a.size());
+  NttPoly scratch(a.size(), Unset{});
   if (!invert_by_halves(result, scratch, kernels_for(backend))) {
     return std::nullopt;
   }
@@ -162,7 +161,7 @@ std::optional<NttPoly> invert(const NttPoly& a, Backend backend) {
 }
 
 Poly subtract(const Poly& a, const Poly& b, Backend backend) {
-  Poly difference(a.size());
+  Poly difference(a.size(), Unset{});
   for (std::size_t i = 0; i < a.size(); ++i) {
     difference[i] = static_cast<std::int16_t>(a[i] - b[i]);
   }
@@ -172,22 +171,6 @@ Poly subtract(const Poly& a, const Poly& b, Backend backend) {
 
 std::uint64_t squared_norm(const Poly& a, Backend backend) {
   return kernels_for(backend).squared_norm(a);
-}
-
-Poly hash_to_point(ByteView nonce, ByteView message, std::size_t n, Backend backend) {
-  const Kernels& kernels = kernels_for(backend);
-  Shake256 shake(backend);
-  shake.absorb(nonce).absorb(message);
-  Poly c(n);
-  std::array<std::uint8_t, kShake256Rate> block{};
-  std::array<std::int16_t, kShake256Rate / 2> kept{};
-  for (std::size_t filled = 0; filled < n;) {
-    shake.squeeze(block);
-    const std::size_t count = std::min(kernels.keep_uniform(block, kept), n - filled);
-    std::copy_n(kept.begin(), count, &c[filled]);
-    filled += count;
-  }
-  return c;
 }
 
 }  // namespace pqledger::crypto::fn_dsa

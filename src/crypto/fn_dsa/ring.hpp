@@ -5,7 +5,6 @@
 
 #include "crypto/backend.hpp"
 #include "fn_dsa/poly.hpp"
-#include "pqledger/bytes.hpp"
 
 // Arithmetic in Z_q[x]/(x^n + 1). Inputs may hold any 16-bit representatives unless stated.
 
@@ -27,8 +26,5 @@ namespace pqledger::crypto::fn_dsa {
 
 /// Over the integers, without reduction.
 [[nodiscard]] std::uint64_t squared_norm(const Poly& a, Backend backend);
-
-/// Algorithm 3 (HashToPoint) of nonce || message. The coefficients are in [0, q).
-[[nodiscard]] Poly hash_to_point(ByteView nonce, ByteView message, std::size_t n, Backend backend);
 
 }  // namespace pqledger::crypto::fn_dsa

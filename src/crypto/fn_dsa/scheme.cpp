@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "crypto/fn_dsa.hpp"
+#include "fn_dsa/hash_to_point.hpp"
 #include "fn_dsa/key_codec.hpp"
 #include "fn_dsa/keygen.hpp"
 #include "fn_dsa/ring.hpp"
@@ -37,6 +38,26 @@ std::optional<SignatureFields> admit(const Params& params, Format format, ByteVi
                                      ByteView signature) {
   return context.empty() ? split_signature(params, format, signature) : std::nullopt;
 }
+
+/// An admitted item of a batch. Its sponge refers to it, so it stays where it is made.
+struct Pending {
+  Pending(std::size_t position, const SignatureFields& signature, ByteView message, std::size_t n,
+          Backend backend)
+      : index(position),
+        fields(signature),
+        input{signature.nonce, message},
+        hash(input, n, backend) {}
+  Pending(const Pending&) = delete;
+  Pending& operator=(const Pending&) = delete;
+
+  std::size_t index;
+  SignatureFields fields;
+  std::array<ByteView, 2> input;
+  PointSponge hash;
+};
+
+/// How many items are hashed together. Their points take 2 KiB of stack each.
+constexpr std::size_t kBatchGroup = 2 * kMaxSpongeWays;
 
 /// The encoding of h, held without the heap.
 class EncodedKey {
@@ -122,6 +143,30 @@ class Falcon final : public Scheme {
     const auto fields = admit(params(), variant_.format, context, signature);
     return fields && verify_at(public_key, *fields,
                                hash_to_point(fields->nonce, message, params().n(), backend_));
+  }
+
+  [[nodiscard]] std::vector<bool> verify_batch(
+      std::span<const SignedMessage> items) const override {
+    std::vector<bool> verdicts(items.size());
+    std::array<std::optional<Pending>, kBatchGroup> group;
+    std::array<Sponge*, kBatchGroup> sponges{};
+    for (std::size_t next = 0; next < items.size();) {
+      std::size_t count = 0;
+      for (; next < items.size() && count < kBatchGroup; ++next) {
+        const SignedMessage& item = items[next];
+        if (const auto fields = admit(params(), variant_.format, item.context, item.signature)) {
+          sponges[count] =
+              &group[count].emplace(next, *fields, item.message, params().n(), backend_).hash;
+          ++count;
+        }
+      }
+      run_sponges(std::span(sponges).first(count), backend_);
+      for (const auto& pending : std::span(group).first(count)) {
+        verdicts[pending->index] =
+            verify_at(items[pending->index].public_key, pending->fields, pending->hash.point());
+      }
+    }
+    return verdicts;
   }
 
   [[nodiscard]] std::unique_ptr<PreparedKey> prepare(ByteView public_key) const override;

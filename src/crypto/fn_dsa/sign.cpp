@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fn_dsa/hash_to_point.hpp"
 #include "fn_dsa/ring.hpp"
 #include "fn_dsa/signature_codec.hpp"
 #include "fn_dsa/verify.hpp"

@@ -4,9 +4,9 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
-#include <cstring>
 
 #include "fn_dsa/bit_writer.hpp"
+#include "fn_dsa/kernels.hpp"
 
 namespace pqledger::crypto::fn_dsa {
 namespace {
@@ -21,64 +21,58 @@ std::size_t padded_field_bytes(const Params& params) {
   return params.padded_signature_bytes - kPrefixBytes;
 }
 
-/// A unary run of this length is out of range.
-constexpr unsigned kRunLimit = (kMaxCoefficient >> 7) + 1;
+// A code is a head of 8 bits, a run of zeros and a one. It has 9 bits or more, so at most one head
+// ends in a byte. Decoding first finds where, the only step that must go in order, and then takes
+// all the heads and runs at once.
 
-constexpr std::uint8_t reverse_bits(std::uint8_t x) {
-  x = static_cast<std::uint8_t>(x << 4U | x >> 4U);
-  x = static_cast<std::uint8_t>((x & 0x33U) << 2U | (x >> 2U & 0x33U));
-  return static_cast<std::uint8_t>((x & 0x55U) << 1U | (x >> 1U & 0x55U));
+/// Room for the longest input and a byte more, in whole vectors.
+constexpr std::size_t kScanBytes = (kFalcon1024.max_signature_bytes / kLanes + 1) * kLanes;
+
+/// The state at the start of a byte is the number of its bits, 0 to 8, that belong to a head. Entry
+/// b holds the states that follow byte b, in fields of this width, each as the offset of its own
+/// field. A step is then one shift.
+constexpr unsigned kStateBits = 6;
+constexpr auto kNextState = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned state = 0; state <= 8; ++state) {
+      const auto rest = static_cast<std::uint8_t>(byte & 0xFFU >> state);
+      const int next = rest == 0 ? 0 : std::countl_zero(rest) + 1;
+      table[byte] |= static_cast<std::uint64_t>(next) * kStateBits << state * kStateBits;
+    }
+  }
+  return table;
+}();
+
+/// Sets ends[j] to the state at the start of in[j].
+void find_head_ends(ByteView in, MutableBytes ends) {
+  constexpr unsigned kField = (1U << kStateBits) - 1;
+  std::uint64_t state = 8 * kStateBits;
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < ends.size(); ++j) {
+    ends[j] = static_cast<std::uint8_t>(state);
+    state = kNextState[in[j]] >> (state & kField);
+  }
+  for (std::uint8_t& end : ends) {
+    end = static_cast<std::uint8_t>(static_cast<std::uint16_t>((end & kField) * 43) >> 8U);  // / 6
+  }
 }
 
-/// A bit string, followed by zeros. It is held lowest bit first, since every CPU counts trailing
-/// zeros quickly and not every one leading zeros.
-class CodeReader {
- public:
-  static constexpr std::size_t kCapacity = kFalcon1024.max_signature_bytes;
-
-  /// What a 64-bit load is sure to hold when it starts inside a byte.
-  static constexpr std::size_t kWindowBits = 57;
-
-  explicit CodeReader(ByteView in) { std::ranges::transform(in, bytes_.begin(), reverse_bits); }
-
-  [[nodiscard]] std::uint64_t window(std::size_t position) const {
-    static_assert(std::endian::native == std::endian::little);
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &bytes_[position / 8], sizeof bits);
-    return bits >> (position % 8);
-  }
-
-  /// Splits off `Count` codes, each as its run length times 256 plus its first 8 bits, reversed.
-  /// Returns their total width. They are right only if that is at most kWindowBits.
-  template <std::size_t Count>
-  std::size_t read(std::size_t position, std::int16_t* codes) const {
-    std::uint64_t bits = window(position);
-    std::size_t width = 9 * Count;
-    for (std::size_t i = 0; i < Count; ++i) {
-      const auto run = static_cast<unsigned>(std::countr_zero(bits >> 8U | 1U << kRunLimit));
-      codes[i] = static_cast<std::int16_t>(run << 8U | (bits & 0xFFU));
-      bits = bits >> 9U >> run;
-      width += run;
-    }
-    return width;
-  }
-
- private:
-  // The slack covers a window loaded after three codes that began at the very end.
-  std::array<std::uint8_t, kCapacity + 24> bytes_{};
-};
-
-/// Algorithm 18, lines 8 to 10, on what CodeReader::read gave. False if a code is invalid.
-bool codes_to_coefficients(Poly& s) {
+/// Algorithm 18, lines 3 to 10, on the s.size() + 1 marks of Kernels::mark_heads. Returns the bits
+/// that the codes take, with each run modulo 256; empty if a code is invalid.
+std::optional<std::size_t> marks_to_coefficients(ConstValues marks, Values s) {
   std::uint16_t invalid = 0;
-  for (std::int16_t& x : s) {
-    const std::uint8_t head = reverse_bits(static_cast<std::uint8_t>(x));
-    const auto magnitude = static_cast<std::int16_t>((x >> 8 << 7) | (head & 0x7F));
-    const bool minus_zero = x == 1;
-    invalid |= static_cast<std::uint16_t>((magnitude & ~kMaxCoefficient) | (minus_zero ? 1 : 0));
-    x = (x & 1) != 0 ? static_cast<std::int16_t>(-magnitude) : magnitude;
+  std::uint16_t runs = 0;
+  for (std::size_t i = 0; i < s.size(); ++i) {
+    const auto run = static_cast<std::uint16_t>((marks[i + 1] - marks[i] - 9) & 0xFF);
+    const auto magnitude = static_cast<std::int16_t>(run << 7 | (marks[i] >> 8 & 0x7F));
+    const auto sign = static_cast<std::int16_t>(marks[i] >> 15);
+    const auto minus_zero = static_cast<std::int16_t>(magnitude == 0 ? sign : 0);
+    invalid |= static_cast<std::uint16_t>((magnitude & ~kMaxCoefficient) | minus_zero);
+    runs = static_cast<std::uint16_t>(runs + run);
+    s[i] = static_cast<std::int16_t>((magnitude ^ sign) - sign);
   }
-  return invalid == 0;
+  return invalid == 0 ? std::optional(9 * s.size() + runs) : std::nullopt;
 }
 
 }  // namespace
@@ -105,30 +99,32 @@ std::optional<std::size_t> compress(const Poly& s, MutableBytes out) {
   return length;
 }
 
-std::optional<std::size_t> decompress(ByteView in, Poly& s) {
-  in = in.first(std::min(in.size(), CodeReader::kCapacity));
-  const CodeReader reader(in);
-  std::size_t position = 0;
-  for (std::size_t i = 0; i < s.size(); i += 4) {
-    // Four typical codes take 38 bits, so one load nearly always serves them all.
-    const std::size_t width = reader.read<4>(position, &s[i]);
-    if (width <= CodeReader::kWindowBits) [[likely]] {
-      position += width;
-    } else {
-      for (std::size_t j = i; j < i + 4; ++j) {
-        position += reader.read<1>(position, &s[j]);
-      }
-    }
-    if (position > 8 * in.size()) {
-      return std::nullopt;
-    }
-  }
-  const std::size_t length = (position + 7) / 8;
-  const std::uint64_t spare_bits = reader.window(position) & ((1U << (8 * length - position)) - 1);
-  if (spare_bits != 0 || !codes_to_coefficients(s)) {
+std::optional<std::size_t> decompress(ByteView in, Poly& s, Backend backend) {
+  if (in.size() > kFalcon1024.max_signature_bytes) {
     return std::nullopt;
   }
-  return length;
+  while (!in.empty() && in.back() == 0) {
+    in = in.first(in.size() - 1);
+  }
+  // A zero byte goes in front, as a head is read from the byte in which it ends and the one before.
+  const std::size_t size = (in.size() / kLanes + 1) * kLanes;
+  std::array<std::uint8_t, 1 + kScanBytes> bytes;
+  bytes[0] = 0;
+  std::fill_n(&bytes[1 + size - kLanes], kLanes, 0);
+  std::copy_n(in.data(), in.size(), &bytes[1]);
+
+  std::array<std::uint8_t, kScanBytes> ends;
+  std::array<std::int16_t, kScanBytes> marks;
+  find_head_ends(ByteView(bytes).subspan(1, size), MutableBytes(ends).first(size));
+  const std::size_t count = kernels_for(backend).mark_heads(
+      ByteView(bytes).first(1 + size), ByteView(ends).first(size), Values(marks).first(size));
+  // The last code is followed by a head of zeros, whose run never ends.
+  if (count != s.size() + 1 || marks[s.size()] >> 8 != 0) {
+    return std::nullopt;
+  }
+  // A run of 256 or more is counted short, and so gives the wrong length.
+  const auto bits = marks_to_coefficients(marks, s);
+  return bits && (*bits + 7) / 8 == in.size() ? std::optional(in.size()) : std::nullopt;
 }
 
 std::optional<std::size_t> encode_signature(const Params& params, Format format, ByteView nonce,
@@ -163,14 +159,9 @@ std::optional<SignatureFields> split_signature(const Params& params, Format form
                          .s2 = in.subspan(kPrefixBytes + s1_bytes)};
 }
 
-bool decode_field(const Params& params, ByteView field, Poly& s) {
-  const auto length = decompress(field, s);
-  if (!length) {
-    return false;
-  }
-  const ByteView padding = field.subspan(*length);
-  return (padding.empty() || field.size() == padded_field_bytes(params)) &&
-         std::ranges::all_of(padding, [](std::uint8_t byte) { return byte == 0; });
+bool decode_field(const Params& params, ByteView field, Poly& s, Backend backend) {
+  const auto length = decompress(field, s, backend);
+  return length && (field.size() == *length || field.size() == padded_field_bytes(params));
 }
 
 }  // namespace pqledger::crypto::fn_dsa

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "crypto/backend.hpp"
 #include "fn_dsa/params.hpp"
 #include "fn_dsa/poly.hpp"
 #include "pqledger/bytes.hpp"
@@ -17,10 +18,10 @@ inline constexpr int kMaxCoefficient = 2047;
 /// with `out` untouched, if a coefficient is out of range or `out` is too short.
 [[nodiscard]] std::optional<std::size_t> compress(const Poly& s, MutableBytes out);
 
-/// Algorithm 18 (Decompress), reading s.size() coefficients from the front of `in`. Returns the
-/// bytes read; empty unless they are exactly what `compress` writes for some polynomial, and no
-/// more than the longest signature has.
-[[nodiscard]] std::optional<std::size_t> decompress(ByteView in, Poly& s);
+/// Algorithm 18 (Decompress) of s.size() coefficients. Returns the bytes that they take; empty
+/// unless `in` is exactly what `compress` writes for some polynomial, then any number of zero
+/// bytes, and no longer than the longest signature.
+[[nodiscard]] std::optional<std::size_t> decompress(ByteView in, Poly& s, Backend backend);
 
 /// The header byte and the nonce.
 inline constexpr std::size_t kPrefixBytes = 1 + kNonceBytes;
@@ -52,6 +53,6 @@ struct SignatureFields {
 
 /// Sets `s` from one field; false if that is malformed. Only a field of the padded length may end
 /// with zero bytes, so the compressed format also takes the padded form, as section 3.11.3 has it.
-[[nodiscard]] bool decode_field(const Params& params, ByteView field, Poly& s);
+[[nodiscard]] bool decode_field(const Params& params, ByteView field, Poly& s, Backend backend);
 
 }  // namespace pqledger::crypto::fn_dsa

@@ -10,8 +10,8 @@ bool is_short(const Params& params, const Poly& s1, const Poly& s2, Backend back
 
 bool verify_signature(const Params& params, const NttPoly& h, const Poly& c,
                       const SignatureFields& signature, Backend backend) {
-  Poly s2(params.n());
-  if (!decode_field(params, signature.s2, s2)) {
+  Poly s2(params.n(), Unset{});
+  if (!decode_field(params, signature.s2, s2, backend)) {
     return false;
   }
   const Poly s2_h = inverse_ntt(multiply(ntt(s2, backend), h, backend), backend);
@@ -20,10 +20,10 @@ bool verify_signature(const Params& params, const NttPoly& h, const Poly& c,
 
 std::optional<Poly> recover_key(const Params& params, const Poly& c,
                                 const SignatureFields& signature, Backend backend) {
-  Poly s1(params.n());
-  Poly s2(params.n());
-  if (!decode_field(params, signature.s1, s1) || !decode_field(params, signature.s2, s2) ||
-      !is_short(params, s1, s2, backend)) {
+  Poly s1(params.n(), Unset{});
+  Poly s2(params.n(), Unset{});
+  if (!decode_field(params, signature.s1, s1, backend) ||
+      !decode_field(params, signature.s2, s2, backend) || !is_short(params, s1, s2, backend)) {
     return std::nullopt;
   }
   const auto s2_inverse = invert(ntt(s2, backend), backend);

@@ -5,6 +5,7 @@
 #include "crypto/fn_dsa/fixtures.hpp"
 #include "fn_dsa/big_poly.hpp"
 #include "fn_dsa/fft.hpp"
+#include "fn_dsa/hash_to_point.hpp"
 #include "fn_dsa/ring.hpp"
 #include "keccak/keccak.hpp"
 #include "support/backends.hpp"

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "crypto/fn_dsa/fixtures.hpp"
+#include "fn_dsa/hash_to_point.hpp"
 #include "fn_dsa/keygen.hpp"
 #include "fn_dsa/ring.hpp"
 #include "fn_dsa/sign.hpp"
@@ -102,7 +103,7 @@ class FnDsaDistribution : public LevelTest {
     Poly s2(n);
     const auto [nonce, no_s1, field] =
         split_signature(level.params, Format::compressed, bytes).value();
-    EXPECT_TRUE(decode_field(level.params, field, s2));
+    EXPECT_TRUE(decode_field(level.params, field, s2, backend));
     const Poly s2_h = inverse_ntt(multiply(ntt(s2, backend), h, backend), backend);
     return {{subtract(hash_to_point(nonce, {}, n, backend), s2_h, backend), s2}, bytes.size()};
   }

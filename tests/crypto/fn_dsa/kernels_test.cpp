@@ -152,6 +152,28 @@ TEST_P(FnDsaKernels, KeepsExactlyTheWordsBelowFiveQ) {
   EXPECT_EQ(out, expected);
 }
 
+TEST_P(FnDsaKernels, MarksHeadsAtEveryOffset) {
+  const Bytes in = rng.bytes(1 + 1472);
+  std::string bits;
+  for (const std::uint8_t byte : in) {
+    bits += bit_text(byte, 8);
+  }
+  for (const auto& [least, greatest] : {std::pair{0, 8}, std::pair{0, 0}, std::pair{8, 8}}) {
+    const auto chosen = at_limits(in.size() - 1, least, greatest);
+    const Bytes ends(chosen.begin(), chosen.end());
+    std::vector<std::int16_t> expected;
+    for (std::size_t j = 0; j < ends.size(); ++j) {
+      if (const std::size_t at = 8 * j + ends[j]; ends[j] != 0) {
+        expected.push_back(
+            static_cast<std::int16_t>(256 * std::stoul(bits.substr(at, 8), nullptr, 2) + at % 256));
+      }
+    }
+    std::vector<std::int16_t> out(ends.size());
+    out.resize(kernels.mark_heads(in, ends, out));
+    EXPECT_EQ(out, expected);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, FnDsaKernels, ::testing::Bool(),
                          [](const auto& info) { return info.param ? "avx2" : "portable"; });
 

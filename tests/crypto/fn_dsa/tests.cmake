@@ -1,6 +1,7 @@
 pqledger_test(fn_dsa
   SOURCES
     fn_dsa/arithmetic_test.cpp
+    fn_dsa/batch_test.cpp
     fn_dsa/distribution_test.cpp
     fn_dsa/kernels_test.cpp
     fn_dsa/keygen_test.cpp

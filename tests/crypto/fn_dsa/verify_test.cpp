@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "crypto/fn_dsa/fixtures.hpp"
+#include "fn_dsa/hash_to_point.hpp"
 #include "fn_dsa/ring.hpp"
 #include "fn_dsa/signature_codec.hpp"
 #include "support/backends.hpp"
@@ -220,10 +221,12 @@ TEST(FnDsaCompression, MatchesAlgorithm17ForShortAndLongCodes) {
     ASSERT_EQ(out, expected);
     ASSERT_FALSE(compress(s, MutableBytes(out).subspan(1)));
 
-    Poly back(s.size());
-    ASSERT_EQ(decompress(expected, back), expected.size());
-    ASSERT_EQ(back, s);
-    ASSERT_FALSE(decompress(ByteView(expected).first(expected.size() - 1), back));
+    for (const Backend backend : {Backend{}, Backend::best()}) {
+      Poly back(s.size());
+      ASSERT_EQ(decompress(expected, back, backend), expected.size());
+      ASSERT_EQ(back, s);
+      ASSERT_FALSE(decompress(ByteView(expected).first(expected.size() - 1), back, backend));
+    }
   }
 }
 
@@ -242,9 +245,13 @@ TEST(FnDsaCompression, AcceptsNothingButCanonicalEncodings) {
     Bytes bytes = bytes_of_bits(compressed_bits(s));
     std::fill_n(&bytes[rng.below(bytes.size() - 2)], rng.below(4), 0);
     bytes[rng.below(bytes.size())] ^= 1U << rng.below(8);
-    if (const auto length = decompress(bytes, s)) {
-      bytes.resize(*length);
-      ASSERT_EQ(bytes, bytes_of_bits(compressed_bits(s)));
+    const auto length = decompress(bytes, s, {});
+    ASSERT_EQ(decompress(bytes, s, Backend::best()), length);
+    if (length) {
+      Bytes canonical = bytes_of_bits(compressed_bits(s));
+      ASSERT_EQ(canonical.size(), length);
+      canonical.resize(bytes.size());
+      ASSERT_EQ(bytes, canonical);
       ++accepted;
     }
   }
@@ -256,8 +263,24 @@ TEST(FnDsaCompression, StopsAtTheEndOfTheLongestInput) {
   // 1024 codes of 24 bits would run far past any buffer.
   Poly s(1024);
   std::ranges::fill(s, 2047);
-  EXPECT_FALSE(decompress(bytes_of_bits(compressed_bits(s)), s));
-  EXPECT_FALSE(decompress(Bytes(5000), s));
+  EXPECT_FALSE(decompress(bytes_of_bits(compressed_bits(s)), s, {}));
+  EXPECT_FALSE(decompress(Bytes(5000), s, {}));
+  for (const std::uint8_t fill : {0x00, 0xFF}) {
+    EXPECT_FALSE(decompress(Bytes(1462, fill), s, Backend::best()));
+  }
+}
+
+TEST(FnDsaCompression, RejectsRunsThatAreShortModulo256) {
+  for (const std::size_t index : {0, 17, 31}) {
+    for (const std::size_t run : {15, 16, 255, 256, 257, 271, 512}) {
+      Poly s(32);
+      std::string bits = compressed_bits(s);
+      bits.insert(9 * index + 8, run, '0');
+      for (const Backend backend : {Backend{}, Backend::best()}) {
+        EXPECT_EQ(decompress(bytes_of_bits(bits), s, backend).has_value(), run == 15) << run;
+      }
+    }
+  }
 }
 
 }  // namespace
