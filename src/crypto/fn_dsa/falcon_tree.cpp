@@ -38,7 +38,8 @@ Deviation normalise(const Params& params, double leaf) {
 
 }  // namespace
 
-FalconTree::FalconTree(const Params& params, const FftBasis& basis) : level_size_(params.n() / 2) {
+FalconTree::FalconTree(const Params& params, const FftBasis& basis)
+    : level_size_(params.n() / 2), l10_(params.log_n * level_size_) {
   // Algorithm 8 on B B*. Its determinant is q^2, which gives D11.
   std::vector<double> diagonal(params.n());
   for (std::size_t j = 0; j < level_size_; ++j) {
@@ -72,7 +73,7 @@ FalconTree::FalconTree(const Params& params, const FftBasis& basis) : level_size
 
 void FalconTree::sample(std::span<Complex> t0, std::span<Complex> t1, RandomStream& stream) const {
   // A node with m values uses 2 m, and its descendants as much again.
-  std::array<Complex, 2 * kMaxDegree> scratch;
+  std::vector<Complex> scratch(4 * level_size_);
   sample_node({.level = 0, .index = 0}, t0, t1, scratch, stream);
 }
 

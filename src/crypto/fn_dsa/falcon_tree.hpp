@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -43,9 +42,7 @@ class FalconTree {
   [[nodiscard]] Complex sample_leaf(std::size_t leaf, Complex t, RandomStream& stream) const;
 
   std::size_t level_size_;  ///< n/2: a level has twice the nodes of the last, each half as long.
-  /// Not on the heap: at n = 1024 glibc would give these 80 KiB back to the kernel after each
-  /// signature, and fault them in again for the next.
-  std::array<Complex, kFalcon1024.log_n * kMaxDegree / 2> l10_;
+  std::vector<Complex> l10_;
   std::vector<Deviation> leaves_;
 };
 
