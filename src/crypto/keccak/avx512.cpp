@@ -13,7 +13,7 @@
 #include "keccak/constants.hpp"
 
 // With 32 registers, each of the 25 lanes has its own from the first round to the last. With
-// rotations and three-input logic, a round is 90 instructions at any width.
+// rotations and three-input logic, a round is 95 operations at any width.
 
 namespace pqledger::crypto::keccak {
 namespace {
@@ -54,34 +54,80 @@ template <unsigned Bits, typename Lane>
 /// The lane that pi moves to index i.
 constexpr std::size_t pi_source(std::size_t i) { return (i % 5 + 3 * (i / 5)) % 5 + 5 * (i % 5); }
 
-/// FIPS 202, section 3.3: Rnd. I counts the lanes.
-template <typename Lane, std::size_t... I>
+/// Has a value computed at this point. The order that GCC would choose is up to a fifth slower.
+template <typename Lane>
+[[gnu::always_inline]] PQLEDGER_AVX512 inline Lane here(Lane lane) {
+  asm volatile("" : "+v"(lane));
+  return lane;
+}
+
+template <typename Lane>
+using Row = std::array<Lane, 5>;
+
+/// Row Y after theta, rho and pi, where theta adds `d[x]` to column x.
+template <std::size_t Y, typename Lane, std::size_t... X>
+[[gnu::always_inline]] PQLEDGER_AVX512 inline Row<Lane> gather(
+    const std::array<Lane, 25>& a, const Row<Lane>& d, std::index_sequence<X...> /*columns*/) {
+  return {here(rotated<kOffsets[pi_source(X + 5 * Y)]>(a[pi_source(X + 5 * Y)] ^
+                                                       d[pi_source(X + 5 * Y) % 5]))...};
+}
+
+template <typename Lane>
+[[gnu::always_inline]] PQLEDGER_AVX512 inline void chi(Lane* out, const Row<Lane>& b) {
+#pragma GCC unroll 5
+  for (std::size_t x = 0; x < 5; ++x) {
+    out[x] = here(logic<kChi>(b[x], b[(x + 1) % 5], b[(x + 2) % 5]));
+  }
+}
+
+/// FIPS 202, section 3.3: Rnd.
+template <typename Lane>
 [[gnu::always_inline]] PQLEDGER_AVX512 inline void round(std::array<Lane, 25>& a,
-                                                         std::uint64_t constant,
-                                                         std::index_sequence<I...> /*lanes*/) {
-  std::array<Lane, 5> c;
+                                                         std::uint64_t constant) {
+  Row<Lane> c;
 #pragma GCC unroll 5
   for (std::size_t x = 0; x < 5; ++x) {
-    c[x] = logic<kSum>(logic<kSum>(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
+    c[x] = here(logic<kSum>(a[x], a[x + 5], a[x + 10]));
   }
 #pragma GCC unroll 5
   for (std::size_t x = 0; x < 5; ++x) {
-    const Lane right = rotated<1>(c[(x + 1) % 5]);
-#pragma GCC unroll 5
-    for (std::size_t y = 0; y < 5; ++y) {
-      a[x + 5 * y] = logic<kSum>(a[x + 5 * y], c[(x + 4) % 5], right);
-    }
+    c[x] = here(logic<kSum>(c[x], a[x + 15], a[x + 20]));
   }
-  const std::array<Lane, 25> b{rotated<kOffsets[pi_source(I)]>(a[pi_source(I)])...};
-  ((a[I] = logic<kChi>(b[I], b[I / 5 * 5 + (I + 1) % 5], b[I / 5 * 5 + (I + 2) % 5])), ...);
-  a[0] ^= static_cast<long long>(constant);
+  // In steps of two, each sum's register comes free just in time: seven are enough.
+  Row<Lane> d;
+#pragma GCC unroll 5
+  for (std::size_t x = 0; x < 10; x += 2) {
+    d[x % 5] = here(c[(x + 4) % 5] ^ rotated<1>(c[(x + 1) % 5]));
+  }
+  // Chi runs a row behind, so that it does not wait for its rotations.
+  constexpr std::make_index_sequence<5> kColumns;
+  std::array<Lane, 25> out;
+  const Row<Lane> b0 = gather<0>(a, d, kColumns);
+  const Row<Lane> b1 = gather<1>(a, d, kColumns);
+  chi(out.data(), b0);
+  const Row<Lane> b2 = gather<2>(a, d, kColumns);
+  chi(&out[5], b1);
+  const Row<Lane> b3 = gather<3>(a, d, kColumns);
+  chi(&out[10], b2);
+  const Row<Lane> b4 = gather<4>(a, d, kColumns);
+  chi(&out[15], b3);
+  chi(&out[20], b4);
+  out[0] ^= static_cast<long long>(constant);
+#pragma GCC unroll 25
+  for (std::size_t i = 0; i < 25; ++i) {
+    a[i] = out[i];
+  }
 }
 
 template <typename Lane>
 [[gnu::always_inline]] PQLEDGER_AVX512 inline void all_rounds(std::array<Lane, 25>& a) {
+  // Pi renames the registers, and the loop must undo that. Every round is too often for GCC.
 #pragma GCC unroll 1
-  for (const std::uint64_t constant : kRoundConstants) {
-    round(a, constant, std::make_index_sequence<25>{});
+  for (std::size_t i = 0; i < kRounds; i += 4) {
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < 4; ++j) {
+      round(a, kRoundConstants[i + j]);
+    }
   }
 }
 

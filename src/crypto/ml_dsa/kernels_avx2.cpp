@@ -31,14 +31,25 @@ struct Splits {
   Vec low;
 };
 
+PQLEDGER_AVX2 inline Vec non_negative(Vec r) { return _mm256_min_epu32(r, add(r, splat(kQ))); }
+
+/// The high part of r in [0, q), but m where the standard wraps it to 0.
+PQLEDGER_AVX2 inline Vec nearest_step(Vec r, Rounding rounding) {
+  const Vec dividend = _mm256_srli_epi32(add(r, splat(rounding.gamma2 - 1)), Rounding::kEarlyShift);
+  return _mm256_srli_epi32(_mm256_mullo_epi32(dividend, splat(rounding.reciprocal)),
+                           Rounding::kLateShift);
+}
+
+PQLEDGER_AVX2 inline Vec step_value(Vec high, Rounding rounding) {
+  return _mm256_mullo_epi32(high, splat(2 * rounding.gamma2));
+}
+
 /// Rounding::decompose, eight at a time.
 PQLEDGER_AVX2 inline Splits decompose(Vec r, Rounding rounding) {
-  r = _mm256_min_epu32(r, add(r, splat(kQ)));
-  const Vec dividend = _mm256_srli_epi32(add(r, splat(rounding.gamma2 - 1)), Rounding::kEarlyShift);
-  const Vec high = _mm256_srli_epi32(_mm256_mullo_epi32(dividend, splat(rounding.reciprocal)),
-                                     Rounding::kLateShift);
+  r = non_negative(r);
+  const Vec high = nearest_step(r, rounding);
   const Vec wraps = _mm256_cmpeq_epi32(high, splat(rounding.steps));
-  return {high & ~wraps, add(sub(r, _mm256_mullo_epi32(high, splat(2 * rounding.gamma2))), wraps)};
+  return {high & ~wraps, add(sub(r, step_value(high, rounding)), wraps)};
 }
 
 PQLEDGER_AVX2 void high_bits(Poly& out, const Poly& r, Rounding rounding) {
@@ -70,11 +81,12 @@ PQLEDGER_AVX2 void use_hint(Poly& out, const Hint& hint, const Poly& r, Rounding
   const Vec places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
   const Vec steps = splat(rounding.steps);
   for (std::size_t i = 0; i < kN; i += 8) {
-    const auto [high, low] = decompose(load(&r[i]), rounding);
+    const Vec value = non_negative(load(&r[i]));
+    const Vec high = nearest_step(value, rounding);
     const Vec bytes = _mm256_set1_epi8(static_cast<char>(hint[i / 8]));
     const Vec bits = _mm256_srlv_epi32(bytes, places) & splat(1);
-    // 2 low - 1 is positive where low is, and negative elsewhere.
-    Vec moved = add(high, _mm256_sign_epi32(bits, sub(add(low, low), splat(1))));
+    const Vec up = greater(value, step_value(high, rounding));
+    Vec moved = add(sub(high, bits), add(bits, bits) & up);
     moved = _mm256_min_epu32(moved, add(moved, steps));
     store(&out[i], _mm256_min_epu32(moved, sub(moved, steps)));
   }

@@ -32,6 +32,17 @@ void expand_key(const Instance& instance, std::span<NttPoly> matrix, ByteView pu
   }
 }
 
+/// Asks for the first three entries of a row, as a prepared key is often far from the core. More at
+/// once would stall. It is inlined because GCC drops a call that only prefetches.
+[[gnu::always_inline]] inline void prefetch(std::span<const NttPoly> row) {
+  for (const NttPoly& entry : row.first(3)) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kN; i += 16) {
+      __builtin_prefetch(&entry[i]);
+    }
+  }
+}
+
 bool lengths_fit(const Params& p, ByteView context, ByteView signature) {
   return context.size() <= kMaxContextBytes && signature.size() == p.signature_bytes();
 }
@@ -91,11 +102,17 @@ class Verifier {
   void recover_w1(std::span<const NttPoly> matrix, Response& response) {
     const Params& p = instance_.params;
     const std::size_t columns = p.l + 1;
+    prefetch(matrix);
     instance_.kernels.ntt(response.vector[p.l], scaled_c_);
     for (std::size_t i = 0; i < p.k; ++i) {
+      NttPoly sum;
+      instance_.kernels.dot(sum, matrix.subspan(i * columns, columns),
+                            {response.vector.data(), columns});
+      if (i + 1 < p.k) {
+        prefetch(matrix.subspan((i + 1) * columns));
+      }
       Poly w_approx;
-      instance_.product(w_approx, matrix.subspan(i * columns, columns),
-                        {response.vector.data(), columns});
+      instance_.kernels.inverse_ntt(w_approx, sum);
       Poly w1;
       instance_.kernels.use_hint(w1, response.h[i], w_approx, instance_.rounding);
       commitment_.set(i, w1);
