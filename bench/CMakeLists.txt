@@ -1,6 +1,22 @@
+# A program that is built only when it is asked for. It may include the headers of tests/ and the
+# private ones of src/crypto.
+function(pqledger_bench name source)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_include_directories(${name} PRIVATE
+    "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/src/crypto")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
-  add_executable(blocks_bench EXCLUDE_FROM_ALL blocks_bench.cpp)
-  target_include_directories(blocks_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(blocks_bench PRIVATE pqledger::blocks OpenSSL::Crypto benchmark::benchmark)
+  pqledger_bench(blocks_bench blocks_bench.cpp pqledger::blocks OpenSSL::Crypto benchmark::benchmark)
+  pqledger_bench(hash_floor_bench hash_floor_bench.cpp pqledger::crypto benchmark::benchmark)
+endif()
+
+pqledger_bench(differential differential.cpp pqledger::providers pqledger::crypto)
+target_include_directories(differential PRIVATE "${PROJECT_SOURCE_DIR}/src/providers")
+
+find_path(PQLEDGER_MEMCHECK valgrind/memcheck.h)
+if(PQLEDGER_MEMCHECK)
+  pqledger_bench(constant_time constant_time.cpp pqledger::crypto)
 endif()

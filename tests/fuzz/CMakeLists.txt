@@ -1,8 +1,14 @@
-if(PQLEDGER_FUZZ)
-  add_executable(blocks_fuzz blocks_fuzz.cpp)
-  target_link_options(blocks_fuzz PRIVATE -fsanitize=fuzzer)
-else()
-  # Compiled all the same, so that it is linted and keeps up with the readers.
-  add_library(blocks_fuzz OBJECT blocks_fuzz.cpp)
-endif()
+foreach(name IN ITEMS blocks_fuzz signatures_fuzz)
+  if(PQLEDGER_FUZZ)
+    add_executable(${name} ${name}.cpp)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    # Compiled all the same, so that it is linted and keeps up with the code that it calls.
+    add_library(${name} OBJECT ${name}.cpp)
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
+endforeach()
 target_link_libraries(blocks_fuzz PRIVATE pqledger::blocks)
+target_link_libraries(signatures_fuzz PRIVATE pqledger::crypto)
+target_include_directories(signatures_fuzz PRIVATE
+  "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/src/crypto")

@@ -3,9 +3,10 @@ target_include_directories(stand_in_liboqs PRIVATE "${PROJECT_SOURCE_DIR}/src/pr
 target_link_libraries(stand_in_liboqs PRIVATE pqledger::crypto)
 
 pqledger_test(providers
-  SOURCES bls_test.cpp hybrid_test.cpp openssl_test.cpp peers_test.cpp signer_test.cpp
-          vectors_test.cpp
-  LINK pqledger::providers)
+  SOURCES bls_test.cpp differential_test.cpp hybrid_test.cpp openssl_test.cpp peers_test.cpp
+          signer_test.cpp vectors_test.cpp
+  LINK pqledger::providers pqledger::crypto)
+target_include_directories(providers_test PRIVATE "${PROJECT_SOURCE_DIR}/src/crypto")
 add_dependencies(providers_test stand_in_liboqs)
 target_compile_definitions(providers_test PRIVATE PQLEDGER_STAND_IN="$<TARGET_FILE:stand_in_liboqs>")
 add_subdirectory(plugin)
