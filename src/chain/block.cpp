@@ -43,6 +43,15 @@ KeyMode possible_key_mode(const Signer::Info& info, Layout layout, KeyMode wante
                                                                      : KeyMode::carried;
 }
 
+VerifyMode possible_verify_mode(const Signer::Info& info, KeyMode key, VerifyMode wanted) {
+  if (wanted == VerifyMode::prepared && key == KeyMode::stored && info.can_prepare) {
+    return wanted;
+  }
+  return wanted != VerifyMode::plain && key != KeyMode::recovered && info.can_batch
+             ? VerifyMode::batch
+             : VerifyMode::plain;
+}
+
 void put_bytes(Bytes& out, ByteView bytes) {
   const std::size_t start = out.size();
   out.resize(start + bytes.size());
@@ -148,8 +157,11 @@ Layout parse_layout(std::string_view name) {
   return static_cast<Layout>(choose("layout", name, kLayoutNames));
 }
 
-Rules::Rules(const Signer& signer, Layout layout, KeyMode wanted)
-    : signer_(&signer), layout_(layout), key_(possible_key_mode(signer.info(), layout, wanted)) {}
+Rules::Rules(const Signer& signer, Layout layout, KeyMode wanted, VerifyMode checking)
+    : signer_(&signer),
+      layout_(layout),
+      key_(possible_key_mode(signer.info(), layout, wanted)),
+      verify_(possible_verify_mode(signer.info(), key_, checking)) {}
 
 std::size_t Rules::key_bytes() const {
   return static_cast<std::size_t>(signer_->info().scheme.public_key_bytes);

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "chain/wallet.hpp"
+#include "measure/plan.hpp"
 #include "measure/sampling.hpp"
 #include "pqledger/error.hpp"
 #include "signatures.hpp"
@@ -24,7 +25,11 @@ constexpr double kMostBlockBytes = 4e9;
 class Trial {
  public:
   Trial(const Signer& signer, const Plan& plan, measure::Clock& clock)
-      : rules_(signer, plan.layout, plan.key), plan_(&plan), clock_(&clock) {}
+      : rules_(signer, plan.layout, plan.key,
+               plan.verify.value_or(plan.layout == Layout::prototype ? VerifyMode::plain
+                                                                     : VerifyMode::prepared)),
+        plan_(&plan),
+        clock_(&clock) {}
 
   [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] const std::string& name() const { return rules_.signer().info().scheme.name; }
@@ -97,7 +102,8 @@ class Trial {
       jobs_.push_back({.message = view.transactions[i].body,
                        .signature = view.transactions[i].signature,
                        .key = key,
-                       .sender = address_of(key)});
+                       .sender = address_of(key),
+                       .prepared = genesis_->prepared_key(address_of(key))});
     }
   }
 
@@ -127,6 +133,7 @@ class Trial {
     const Estimate verify_us = verify_us_.median(rng);
     return {.signer = rules_.signer().info(),
             .key = rules_.key(),
+            .verify = rules_.verify(),
             .senders = senders_,
             .block_bytes = block_.size(),
             .transaction_bytes = static_cast<double>(block_.size() - kHeaderBytes) / count,
@@ -171,17 +178,21 @@ class Trial {
     return {ms, 1e-6 * static_cast<double>(clock_->on_core_ns() - on_core_ns), validation.phases};
   }
 
-  /// Equation 4's verify time. The block's signatures take turns.
+  /// Equation 4's verify time, in the way that validation checks. The block's signatures take
+  /// turns.
   void time_single_checks(std::size_t round) {
-    constexpr std::size_t kChecks = 16;
+    const bool batched = rules_.verify() == VerifyMode::batch;
+    const std::size_t size = batched ? std::min(measure::kBatchSize, jobs_.size()) : 1;
+    const std::size_t checks = batched ? 3 : 16;
     std::vector<double> times_us;
-    for (std::size_t i = 0; i < kChecks; ++i) {
-      const auto job =
-          std::span(jobs_).subspan((verify_us_.size() * kChecks + i) % jobs_.size(), 1);
+    for (std::size_t i = 0; i < checks; ++i) {
+      const std::size_t turn = (verify_us_.size() * checks + i) % (jobs_.size() / size);
+      const auto jobs = std::span(jobs_).subspan(turn * size, size);
       measure::Stopwatch watch(*clock_);
-      check_signatures(rules_, job);
-      times_us.push_back(1e6 * watch.lap_s());
-      if (job.front().fault) {
+      check_signatures(rules_, jobs);
+      times_us.push_back(1e6 * watch.lap_s() / static_cast<double>(size));
+      if (std::ranges::any_of(jobs,
+                              [](const SignatureJob& job) { return job.fault.has_value(); })) {
         throw Error(name() + ": a signature that passed in the block failed by itself");
       }
     }
@@ -235,6 +246,7 @@ void check_plan(const Plan& plan, std::span<const Trial> trials) {
 std::vector<std::string> key_warnings(const Plan& plan, std::span<const Trial> trials) {
   std::vector<std::string> carried;
   std::vector<std::string> recovered;
+  std::vector<std::string> otherwise;
   for (const Trial& trial : trials) {
     const Signer::Info& info = trial.rules().signer().info();
     const bool should_recover = plan.key == KeyMode::recovered || info.scheme.always_recovers_key;
@@ -243,6 +255,9 @@ std::vector<std::string> key_warnings(const Plan& plan, std::span<const Trial> t
       carried.push_back(trial.name() + "@" + info.provider);
     } else if (plan.key == KeyMode::stored && trial.rules().key() == KeyMode::recovered) {
       recovered.push_back(trial.name());
+    }
+    if (plan.verify && *plan.verify != trial.rules().verify()) {
+      otherwise.push_back(trial.name() + "@" + info.provider);
     }
   }
   std::vector<std::string> warnings;
@@ -253,6 +268,11 @@ std::vector<std::string> key_warnings(const Plan& plan, std::span<const Trial> t
   if (!recovered.empty()) {
     warnings.push_back("keys are recovered where the scheme has no other form: " +
                        in_few_words(recovered));
+  }
+  if (!otherwise.empty()) {
+    warnings.push_back(
+        fmt::format("there is no {} verification of {} here; the table says what was used",
+                    to_string(*plan.verify), in_few_words(otherwise)));
   }
   return warnings;
 }

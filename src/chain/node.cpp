@@ -11,6 +11,7 @@
 
 #include "base/parallel.hpp"
 #include "hashing.hpp"
+#include "measure/plan.hpp"
 #include "measure/sampling.hpp"
 #include "pqledger/error.hpp"
 #include "providers/sha256.hpp"
@@ -24,9 +25,9 @@ using Accounts = std::map<Address, Account>;
 /// All of a validation that does not depend on the order of transactions.
 class Inspection {
  public:
-  Inspection(const Rules& rules, const State& state, ByteView bytes, const BlockView& block)
+  Inspection(const Rules& rules, const Node& node, ByteView bytes, const BlockView& block)
       : rules_(&rules),
-        state_(&state),
+        node_(&node),
         bytes_(bytes),
         transactions_(block.transactions),
         jobs_(transactions_.size()),
@@ -37,7 +38,9 @@ class Inspection {
   /// prototype's hash cannot be split, so one of them begins with it.
   void run(std::size_t threads, Phases& phases) {
     const bool one_hash = rules_->layout() == Layout::prototype;
-    const std::size_t batch = std::clamp<std::size_t>(jobs_.size() / (64 * threads), 1, 64);
+    const std::size_t batch = rules_->verify() == VerifyMode::batch
+                                  ? measure::kBatchSize
+                                  : std::clamp<std::size_t>(jobs_.size() / (64 * threads), 1, 64);
     std::atomic<std::size_t> next = 0;
     std::vector<Phases> spent(threads);
     measure::MonotonicClock clock;
@@ -91,8 +94,10 @@ class Inspection {
     if (rules_->key() == KeyMode::carried && address_of(job.key) != job.sender) {
       job.fault = Fault::key_mismatch;
     } else if (rules_->key() == KeyMode::stored) {
-      if (const auto stored = state_->keys.find(job.sender); stored != state_->keys.end()) {
+      const auto& keys = node_->state().keys;
+      if (const auto stored = keys.find(job.sender); stored != keys.end()) {
         job.key = stored->second;
+        job.prepared = node_->prepared_key(job.sender);
       } else {
         job.fault = Fault::no_stored_key;
       }
@@ -100,7 +105,7 @@ class Inspection {
   }
 
   const Rules* rules_;
-  const State* state_;
+  const Node* node_;
   ByteView bytes_;
   std::span<const TransactionView> transactions_;
   std::vector<SignatureJob> jobs_;
@@ -184,7 +189,15 @@ Node::Node(const Rules& rules, std::span<const Allocation> genesis) : rules_(rul
     if (rules.key() == KeyMode::stored) {
       state_.keys.emplace(address, Bytes(key.begin(), key.end()));
     }
+    if (rules.verify() == VerifyMode::prepared) {
+      prepared_.emplace(address, rules.signer().prepare(key));
+    }
   }
+}
+
+const VerifyingKey* Node::prepared_key(const Address& address) const {
+  const auto found = prepared_.find(address);
+  return found == prepared_.end() ? nullptr : found->second.get();
 }
 
 Header Node::next_header(std::uint64_t timestamp) const {
@@ -204,7 +217,7 @@ Validation Node::append(ByteView block, int threads) {
   if (view->header.height != std::uint64_t{state_.height} + 1) {
     return {Rejection{Fault::wrong_height}};
   }
-  Inspection inspection(rules_, state_, block, *view);
+  Inspection inspection(rules_, *this, block, *view);
   Phases phases{.decode_s = watch.lap_s()};
 
   inspection.run(static_cast<std::size_t>(std::max(threads, 1)), phases);

@@ -29,6 +29,9 @@ Timings time_briefly(const Arguments& arguments, const Ledger& ledger,
   if (ledger.levers.verify == VerifyMode::prepared || arguments.has("--levers")) {
     operations.push_back(Operation::verify_prepared);
   }
+  if (ledger.levers.verify == VerifyMode::batch || arguments.has("--levers")) {
+    operations.push_back(Operation::verify_batch);
+  }
   Measurement measurement{
       .list = measure::choose_tasks(requests, std::array{baseline, ledger.baseline}, operations)};
   if (measurement.list.tasks.empty()) {
@@ -39,7 +42,8 @@ Timings time_briefly(const Arguments& arguments, const Ledger& ledger,
       std::max(2.0, static_cast<double>(measurement.list.tasks.size() * operations.size()) / 3);
   measurement.plan = {.seconds = arguments.parsed("--seconds", parse_seconds).value_or(enough_s),
                       .runs = 1,
-                      .seed = read_seed(arguments).value_or(measure::kPaperSeed)};
+                      .seed = read_seed(arguments).value_or(measure::kPaperSeed),
+                      .threads = std::max(read_threads(arguments), 1)};
   validate(measurement.plan);
   return timings_of(arguments, carry_out(measurement), baseline);
 }

@@ -53,11 +53,24 @@ bool add_matches(std::vector<Costs>& chosen, const Request& request,
   return found;
 }
 
+/// Whether a study timed it unasked, and nobody asks for its provider now.
+bool only_cross_checks(const Arguments& arguments, const Timings& timings, const Costs& costs) {
+  const auto is_it = [&](const measure::Subject& one) {
+    return one.cross_check && one.scheme.name == costs.scheme.name &&
+           one.provider == costs.provider;
+  };
+  const auto names_it = [&](const Request& one) {
+    return !one.provider.empty() && is_of(one, costs);
+  };
+  return timings.analysis && std::ranges::any_of(timings.analysis->header.subjects, is_it) &&
+         std::ranges::none_of(read_schemes(arguments).value_or(std::vector<Request>{}), names_it);
+}
+
 }  // namespace
 
 void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis) {
   const std::vector<Request> requests =
-      requests_among(arguments, measure::to_costs(analysis.header, analysis.series));
+      requests_among(arguments, measure::to_costs(analysis, analysis.series));
   const auto is_asked = [&](const Request& request, const measure::Series& series) {
     const measure::Subject& subject = analysis.header.subjects[series.subject];
     return request.matches(subject.scheme.name, subject.provider);
@@ -107,7 +120,11 @@ std::vector<Costs> choose_costs(const Arguments& arguments, const std::vector<Co
 report::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
                                   const Ledger& ledger, const std::string& time_baseline) {
   std::vector<std::string> warnings = timings.warnings;
-  const auto& available = timings.costs;
+  std::vector<Costs> available;
+  std::vector<Costs> cross_checks;
+  for (const Costs& costs : timings.costs) {
+    (only_cross_checks(arguments, timings, costs) ? cross_checks : available).push_back(costs);
+  }
   if (!available.empty() && std::ranges::none_of(available, [](const Costs& one) {
         return one.timing(Operation::verify).has_value();
       })) {
@@ -119,6 +136,7 @@ report::Assessment assess_timings(const Arguments& arguments, const Timings& tim
   report::Assessment assessment = report::assess(
       choose_costs(arguments, available, warnings),
       timed == available.end() ? Costs{.scheme = baseline.scheme} : *timed, ledger, timings.origin);
+  assessment.cross_checks = std::move(cross_checks);
   assessment.level_matched = time_baseline == catalogue::kLevelMatched;
   for (const Costs& costs : available) {
     if (catalogue::is_baseline_of(costs.scheme, time_baseline, costs.scheme.name, costs.provider)) {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "heap.hpp"
@@ -86,6 +87,7 @@ measure::Plan read_plan(const Arguments& arguments) {
     return share;
   });
   plan.seed = read_seed(arguments).value_or(plan.seed);
+  plan.threads = std::max(read_threads(arguments), 1);
   validate(plan);
   return plan;
 }
@@ -108,8 +110,8 @@ Options measuring_options() {
              {"--runs", "N", "Default: 3, or 1 under the fixed protocol"},
              {"--precision", "SHARE", "Stop once every 95% interval is within this, such as 1%"},
              {"--operations", "A,B",
-              "keygen, sign, verify or verify-prepared (default: the first three,\nand the last "
-              "for P-256)"},
+              "keygen, sign, verify, verify-prepared or verify-batch (default: the\nfirst three, "
+              "and the fourth for P-256)"},
              {"--message-size", "BYTES", "Default: 32"},
              {"--idle", "TIME", "A pause between rounds, for the processor to cool"},
              {"--cpu", "N", "The core to pin to (default: the one it starts on)"}} +
@@ -133,7 +135,14 @@ Measurement read_measurement(const Arguments& arguments,
   return measurement;
 }
 
-measure::Recording carry_out(const Measurement& measurement) {
+measure::Recording carry_out(Measurement measurement) {
+  if (const int cores = usable_cores(); measurement.plan.threads > cores) {
+    measurement.list.warnings.push_back(
+        fmt::format("verifying on at most {}, not {}, as no more cores are available",
+                    counted(static_cast<std::size_t>(cores), "thread"), measurement.plan.threads));
+    measurement.plan.threads = cores;
+  }
+  const measure::Throughput throughput = measure::real_throughput();
   const measure::Pin pin(measurement.cpu);
   measure::MonotonicClock clock;
   measure::Recording recording{
@@ -142,7 +151,10 @@ measure::Recording carry_out(const Measurement& measurement) {
   recording.header.baseline = measurement.list.baseline;
   recording.header.ledger = measurement.ledger;
 
-  measure::Bench bench{.clock = &clock, .probes = measure::control_probes(), .meter = footprint_of};
+  measure::Bench bench{.clock = &clock,
+                       .probes = measure::control_probes(),
+                       .meter = footprint_of,
+                       .throughput = throughput};
   std::optional<measure::RunWriter> writer;
   if (!measurement.run_file.empty()) {
     writer.emplace(measurement.run_file, recording.header);

@@ -25,6 +25,6 @@ struct Measurement {
                                            const std::vector<std::string>& baselines);
 
 /// Measures on one core, showing progress and storing each round as it ends.
-[[nodiscard]] measure::Recording carry_out(const Measurement& measurement);
+[[nodiscard]] measure::Recording carry_out(Measurement measurement);
 
 }  // namespace pqledger::cli

@@ -30,7 +30,9 @@ Format read_format(const Arguments& arguments) {
 }
 
 Options threads_option() {
-  return {{"--threads", "N", "Threads for work that is not timed (default: all cores)"}};
+  return {{"--threads", "N",
+           "Threads for work that is not timed (default: all cores). Above 1,\na measurement also "
+           "times verification on that many at once"}};
 }
 
 int read_threads(const Arguments& arguments) {

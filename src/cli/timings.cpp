@@ -130,7 +130,7 @@ Timings timings_of(const Arguments& arguments, const measure::Recording& recordi
   Timings timings{
       .label = "the measurement",
       .origin = report::origin_of(analysis.header) + (observed ? ", as observed" : ""),
-      .costs = measure::to_costs(analysis.header, observed ? analysis.unfiltered : analysis.series),
+      .costs = measure::to_costs(analysis, observed ? analysis.unfiltered : analysis.series),
       .warnings = analysis.warnings};
   warn_without_ratios(timings, baseline.empty() ? recording.header.baseline : baseline);
   analysis.warnings = timings.warnings;

@@ -78,10 +78,13 @@ std::string render_json(const Document& document) {
         }
         std::ranges::for_each(table->notes, add_note);
       } else if (const auto* finding = std::get_if<Finding>(&block)) {
-        findings.push_back(Json{{"key", finding->key},
-                                {"claim", finding->claim},
-                                {"status", to_string(finding->status)},
-                                {"evidence", finding->evidence}});
+        findings.push_back(
+            Json{{"key", finding->key},
+                 {"claim", finding->claim},
+                 {"status", to_string(finding->status)},
+                 {"evidence", finding->evidence},
+                 {"status_with_liboqs",
+                  finding->with_liboqs ? Json(to_string(*finding->with_liboqs)) : Json()}});
       }
     }
   }

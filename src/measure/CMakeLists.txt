@@ -2,8 +2,10 @@ pqledger_library(measure
   SOURCES analysis.cpp bench.cpp blocks.cpp budget.cpp clock.cpp estimator.cpp header.cpp
           header_record.cpp machine.cpp pin.cpp plan.cpp pooling.cpp probes.cpp quiet_rule.cpp
           recording.cpp run.cpp run_reader.cpp run_writer.cpp slices.cpp stack.cpp tasks.cpp
-          sampling.cpp workload.cpp
-  PUBLIC pqledger::providers pqledger::stats)
+          sampling.cpp scaling.cpp threads.cpp workload.cpp
+  PUBLIC pqledger::providers pqledger::stats
+  PRIVATE Threads::Threads)
+pqledger_batch(pqledger_measure)
 
 # A run file says how the code that it times was built.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

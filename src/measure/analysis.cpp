@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "estimator.hpp"
+#include "measure/sampling.hpp"
 
 namespace pqledger::measure {
 namespace {
@@ -82,6 +83,37 @@ std::vector<Observation> sum_observations(const Recording& recording) {
     }
   }
   return all;
+}
+
+/// Pairs are formed within a round, since pooled files may have had different thread counts.
+std::vector<Scaling> scaling_of(const Recording& recording, const AnalysisOptions& options) {
+  struct Turns {
+    std::vector<double> one;
+    std::vector<double> many;
+  };
+  std::map<std::pair<std::size_t, int>, Turns> all;
+  for (const Round& round : recording.rounds) {
+    for (const Observation& seen : round.observations) {
+      for (const auto& [threads, rates] : seen.rates) {
+        for (std::size_t i = 0; threads > 1 && i < rates.size(); ++i) {
+          Turns& turns = all[{seen.subject, threads}];
+          turns.one.push_back(seen.rates.at(1)[i]);
+          turns.many.push_back(rates[i]);
+        }
+      }
+    }
+  }
+  std::vector<Scaling> results;
+  for (const auto& [key, turns] : all) {
+    // The host keeps a state for many turns, so the bootstrap resamples stretches of them.
+    RoundSamples speedups;
+    for (std::size_t i = 0; i < turns.one.size(); ++i) {
+      speedups.add(i * kRounds / turns.one.size(), turns.many[i] / turns.one[i]);
+    }
+    results.push_back({key.first, key.second, turns.one.size(), stats::median(turns.one),
+                       stats::median(turns.many), speedups.median(Rng(*options.seed, "threads"))});
+  }
+  return results;
 }
 
 void warn_about(Analysis& analysis, const std::function<bool(const Series&)>& applies,
@@ -178,6 +210,7 @@ Analysis analyze(const Recording& recording, const AnalysisOptions& options) {
                     .runs = runs.size(),
                     .probes = read_probes(recording.rounds),
                     .observations = sum_observations(recording),
+                    .scaling = scaling_of(recording, complete),
                     .warnings = recording.warnings};
   std::ranges::copy(doubts_about(header.machine), std::back_inserter(analysis.warnings));
 
@@ -193,7 +226,8 @@ Analysis analyze(const Recording& recording, const AnalysisOptions& options) {
   return analysis;
 }
 
-std::vector<Costs> to_costs(const Header& header, const std::vector<Series>& series) {
+std::vector<Costs> to_costs(const Analysis& analysis, const std::vector<Series>& series) {
+  const Header& header = analysis.header;
   std::vector<Costs> all;
   all.reserve(header.subjects.size());
   for (const Subject& subject : header.subjects) {
@@ -204,6 +238,9 @@ std::vector<Costs> to_costs(const Header& header, const std::vector<Series>& ser
   }
   for (const Series& one : series) {
     all.at(one.subject).timings[one.operation] = {one.median, one.ratio, one.classical_ratios};
+  }
+  for (const Scaling& one : analysis.scaling) {
+    all.at(one.subject).speedups[one.threads] = one.speedup;
   }
   std::erase_if(all, [](const Costs& costs) { return costs.timings.empty(); });
   return all;

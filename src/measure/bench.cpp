@@ -57,6 +57,7 @@ void run_plan(std::span<const Task> tasks, const Bench& bench, Recording& record
   const double origin_s = bench.clock->now_s();
   for (int number = 1; number <= plan.runs && going; ++number) {
     Run run(tasks, plan, bench, number, origin_s, keep);
+    measure_scaling(run, bench.throughput);
     (plan.protocol == Protocol::quiet ? measure_in_slices : measure_in_blocks)(run);
   }
 }

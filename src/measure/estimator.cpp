@@ -128,6 +128,9 @@ class Estimator {
     series.smallest_pool = SIZE_MAX;
     for (const auto& [round, block, cluster] : found->second) {
       const std::size_t pool = std::max<std::size_t>(round->pool_sizes.at(block->subject), 1);
+      const std::size_t places = series.operation == Operation::verify_batch
+                                     ? std::max<std::size_t>(pool / kBatchSize, 1)
+                                     : pool;
       series.smallest_pool = std::min(series.smallest_pool, pool);
       series.is_long = series.is_long || block->is_long;
       for (std::size_t call = 0; call < block->ns.size(); ++call) {
@@ -135,7 +138,7 @@ class Estimator {
         samples.by_cluster[cluster].push_back(us);
         samples.by_run[round->run].push_back(us);
         if (has_pool_error(series)) {
-          samples.by_triple[{round->run, (block->first_triple + call) % pool}].push_back(us);
+          samples.by_triple[{round->run, (block->first_triple + call) % places}].push_back(us);
         }
       }
     }

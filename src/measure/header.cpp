@@ -34,7 +34,8 @@ Header make_header(std::span<const Task> tasks, const Plan& plan, Clock& clock,
   header.machine.libraries = providers::supporting_libraries();
   for (const Task& task : tasks) {
     const Signer::Info& info = task.signer->info();
-    header.subjects.push_back({info.scheme, info.provider, info.provider_version, task.operations});
+    header.subjects.push_back(
+        {info.scheme, info.provider, info.provider_version, task.operations, task.cross_check});
     header.machine.libraries[info.provider] = info.provider_version;
   }
   return header;

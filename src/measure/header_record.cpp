@@ -80,7 +80,8 @@ Tree to_tree(const Plan& plan) {
                       {"idle_s", {plan.idle_s}},
                       {"message_bytes", {static_cast<std::int64_t>(plan.message_bytes)}},
                       {"seed", {static_cast<std::int64_t>(plan.seed)}},
-                      {"precision", or_null(plan.precision)}};
+                      {"precision", or_null(plan.precision)},
+                      {"threads", {plan.threads}}};
   if (plan.protocol == Protocol::fixed) {
     object.insert(object.end(),
                   {{"warm_up_calls", {plan.warm_up_calls}}, {"timed_calls", {plan.timed_calls}}});
@@ -96,7 +97,8 @@ Plan read_plan(const Fields& fields) {
       .idle_s = fields.number("idle_s"),
       .message_bytes = static_cast<std::size_t>(fields.integer("message_bytes", 0, kMost)),
       .seed = static_cast<std::uint64_t>(fields.integer("seed", 0, kMost)),
-      .precision = optional_number(fields, "precision")};
+      .precision = optional_number(fields, "precision"),
+      .threads = static_cast<int>(fields.optional_integer("threads", 1, kMostThreads).value_or(1))};
   if (plan.protocol == Protocol::fixed) {
     plan.warm_up_calls = fields.integer("warm_up_calls", 0, kMostCalls);
     plan.timed_calls = fields.integer("timed_calls", 1, kMostCalls);
@@ -114,6 +116,7 @@ Tree to_tree(const Subject& subject) {
                        {"provider", {subject.provider}},
                        {"provider_version", {subject.provider_version}},
                        {"operations", {operations}},
+                       {"cross_check", {subject.cross_check}},
                        {"family", {scheme.family}},
                        {"level", or_null(scheme.level)},
                        {"status", {scheme.status}},
@@ -132,7 +135,8 @@ Subject read_subject(const Fields& fields) {
                              .status = fields.text("status"),
                              .always_recovers_key = fields.flag("always_recovers_key")},
                   .provider = fields.text("provider"),
-                  .provider_version = fields.text("provider_version")};
+                  .provider_version = fields.text("provider_version"),
+                  .cross_check = fields.has("cross_check") && fields.flag("cross_check")};
   catalogue::read_sizes(fields, subject.scheme);
   // A scheme that has been attacked since the measurement must be marked as it stands today. One
   // that came from a plug-in must have a name without it.

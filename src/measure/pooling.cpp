@@ -42,6 +42,7 @@ std::size_t adopt(std::vector<Subject>& subjects, const Subject& subject) {
     subjects.push_back(subject);
     return subjects.size() - 1;
   }
+  known->cross_check = known->cross_check && subject.cross_check;
   for (const Operation operation : subject.operations) {
     if (std::ranges::count(known->operations, operation) == 0) {
       known->operations.push_back(operation);

@@ -21,8 +21,9 @@ struct PoolRule {
 /// The quiet protocol's intervals include the error of the pool, which a larger one lowers and
 /// which fewer than three triples cannot show. Sharing keys lets Falcon fill its pool: the branch
 /// predictor learns a small one, and its time would then depend on how much the budget bought.
+/// A batch still finds a key of its own in each of its triples.
 PoolRule pool_rule(Protocol protocol) {
-  return protocol == Protocol::quiet ? PoolRule{3, 128, 16, 0.3} : PoolRule{1, 32, 32, 0.2};
+  return protocol == Protocol::quiet ? PoolRule{3, 128, kBatchSize, 0.3} : PoolRule{1, 32, 32, 0.2};
 }
 
 }  // namespace
@@ -51,15 +52,20 @@ Rng Run::rng(std::string_view purpose) const {
 }
 
 bool Run::verifies(std::size_t task) const {
-  return std::ranges::any_of(tasks_[task].operations, [](Operation operation) {
-    return operation == Operation::verify || operation == Operation::verify_prepared;
-  });
+  return has(task, Operation::verify) || has(task, Operation::verify_prepared) ||
+         has(task, Operation::verify_batch);
+}
+
+bool Run::has(std::size_t task, Operation operation) const {
+  return std::ranges::count(tasks_[task].operations, operation) > 0;
 }
 
 bool Run::pool_is_done(std::size_t task, double triple_s) const {
   const PoolRule rule = pool_rule(plan_->protocol);
   const std::size_t size = workloads_[task].pool_size();
-  if (size < (verifies(task) ? rule.fewest : 1)) {
+  // Two batches are the fewest that can show the pool's error.
+  if (size < (verifies(task) ? rule.fewest : 1) ||
+      (has(task, Operation::verify_batch) && size < 2 * kBatchSize)) {
     return false;
   }
   const bool keygen_only = tasks_[task].operations == std::vector{Operation::keygen};
@@ -94,10 +100,10 @@ void Run::fill_pools() {
     // The second triple's footprints replace the first's, which include a library's start-up.
     const bool metered = number_ == 1 && workloads_[task].pool_size() < 2;
     const double begin_s = clock().now_s();
-    workloads_[task].grow(
-        {.prepare = std::ranges::count(tasks_[task].operations, Operation::verify_prepared) > 0,
-         .enough_keys = pool_rule(plan_->protocol).enough_keys,
-         .meter = metered ? bench_->meter : Meter{}});
+    workloads_[task].grow({.prepare = has(task, Operation::verify_prepared),
+                           .batch = has(task, Operation::verify_batch),
+                           .enough_keys = pool_rule(plan_->protocol).enough_keys,
+                           .meter = metered ? bench_->meter : Meter{}});
     triple_s[task] = std::min(triple_s[task], clock().now_s() - begin_s);
   }
 }

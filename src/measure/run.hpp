@@ -56,6 +56,7 @@ class Run {
   [[nodiscard]] std::string describe(const Lane& lane) const;
 
  private:
+  [[nodiscard]] bool has(std::size_t task, Operation operation) const;
   [[nodiscard]] bool verifies(std::size_t task) const;
   [[nodiscard]] bool pool_is_done(std::size_t task, double triple_s) const;
   void fill_pools();
@@ -71,6 +72,9 @@ class Run {
   std::vector<Workload> workloads_;
   std::vector<Lane> lanes_;
 };
+
+/// How verification gains from threads, if the plan has several. It takes part of the run's time.
+void measure_scaling(Run& run, const Throughput& throughput);
 
 /// The paper's, sequential and fixed protocols.
 void measure_in_blocks(Run& run);

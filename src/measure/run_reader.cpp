@@ -24,6 +24,20 @@ std::vector<double> durations(const Fields& record, std::string_view key) {
   return values;
 }
 
+std::map<int, std::vector<double>> read_rates(const Fields& item) {
+  std::map<int, std::vector<double>> rates;
+  for (const Fields& one : item.has("rates") ? item.objects("rates") : std::vector<Fields>{}) {
+    rates[static_cast<int>(one.integer("threads", 1, kMostThreads))] = one.magnitudes("per_s");
+  }
+  for (const auto& [threads, values] : rates) {
+    if (!rates.contains(1) || values.size() != rates.at(1).size() ||
+        std::ranges::any_of(values, [](double rate) { return rate < 1e-6 || rate > 1e15; })) {
+      item.fail("rates", "each count needs one positive rate for each of one thread");
+    }
+  }
+  return rates;
+}
+
 class RunReader {
  public:
   explicit RunReader(LineReader lines)
@@ -147,7 +161,8 @@ class RunReader {
         .signature_bytes = item.integer("signature_bytes", 0, kMostCount),
         .longest_signature_bytes = item.integer("longest_signature_bytes", 0, kMostCount),
         .accept_ns = durations(item, "accept_ns"),
-        .reject_ns = durations(item, "reject_ns")};
+        .reject_ns = durations(item, "reject_ns"),
+        .rates = read_rates(item)};
     if (observation.accept_ns.size() != observation.reject_ns.size()) {
       item.fail("reject_ns", "must have one time for each in accept_ns");
     }

@@ -68,6 +68,13 @@ Tree observation_tree(const Subject& subject, const Observation& observation) {
                           {Tree::Object{{"stack_bytes", or_null(footprint.stack_bytes)},
                                         {"heap_bytes", or_null(footprint.heap_bytes)}}}});
   }
+  Tree::Array rates;
+  for (const auto& [threads, values] : observation.rates) {
+    Tree::Array numbers(values.size());
+    std::ranges::transform(values, numbers.begin(), [](double value) { return Tree{value}; });
+    Tree::Object one{{"threads", {threads}}, {"per_s", {numbers}}};
+    rates.push_back({one});
+  }
   return {Tree::Object{{"scheme", {subject.scheme.name}},
                        {"provider", {subject.provider}},
                        {"signatures", {observation.signatures}},
@@ -75,7 +82,8 @@ Tree observation_tree(const Subject& subject, const Observation& observation) {
                        {"longest_signature_bytes", {observation.longest_signature_bytes}},
                        {"accept_ns", whole_numbers(std::span(observation.accept_ns))},
                        {"reject_ns", whole_numbers(std::span(observation.reject_ns))},
-                       {"footprints", {footprints}}}};
+                       {"footprints", {footprints}},
+                       {"rates", {rates}}}};
 }
 
 }  // namespace

@@ -88,8 +88,10 @@ class SliceSchedule {
       block.first_triple = workload.next_triple(lane.operation);
       const std::int64_t on_core_before = clock_->on_core_ns();
       block.ns = {workload.time_ns(lane.operation)};
+      const auto on_core_ns = static_cast<double>(clock_->on_core_ns() - on_core_before);
       block.off_core_ns = std::max(
-          0.0, block.ns.front() - static_cast<double>(clock_->on_core_ns() - on_core_before));
+          0.0, block.ns.front() -
+                   std::round(on_core_ns / static_cast<double>(call_size(lane.operation))));
       return block;
     }
     const double end_s = clock_->now_s() + slice_s_;

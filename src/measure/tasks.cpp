@@ -26,10 +26,14 @@ std::vector<Operation> operations_of(const Signer& signer, std::span<const Opera
       operations.push_back(Operation::verify_prepared);
     }
   }
-  if (!signer.info().can_prepare) {
+  // Both need the key, which a scheme that always recovers it never has at hand.
+  const bool has_key = !signer.info().scheme.always_recovers_key;
+  if (!signer.info().can_prepare || !has_key) {
     std::erase(operations, Operation::verify_prepared);
   }
-  std::erase(operations, Operation::verify_batch);  // No provider has it.
+  if (!signer.info().can_batch || !has_key) {
+    std::erase(operations, Operation::verify_batch);
+  }
   return operations;
 }
 
@@ -107,6 +111,32 @@ TaskList choose_tasks(std::span<const catalogue::Request> requests,
                                         to_string(operation), in_few_words(names)));
   }
   return list;
+}
+
+void add_cross_checks(TaskList& list) {
+  std::vector<Task> checks;
+  for (const Task& task : list.tasks) {
+    const Signer::Info& info = task.signer->info();
+    if (info.provider == "liboqs") {
+      return;
+    }
+    if ((info.provider != "builtin" && info.provider != "portable") ||
+        std::ranges::count(providers::providers_of(info.scheme), "liboqs") == 0) {
+      continue;
+    }
+    Task check{providers::open(info.scheme, "liboqs"), task.operations, true};
+    // No finding rests on signing, which would take much of the run.
+    std::erase_if(check.operations, [](Operation operation) {
+      return operation != Operation::keygen && operation != Operation::verify;
+    });
+    const auto is_same = [&](const Task& other) {
+      return other.signer->info().scheme.name == info.scheme.name;
+    };
+    if (!check.operations.empty() && std::ranges::none_of(checks, is_same)) {
+      checks.push_back(std::move(check));
+    }
+  }
+  std::ranges::move(checks, std::back_inserter(list.tasks));
 }
 
 }  // namespace pqledger::measure

@@ -1,11 +1,14 @@
 #include "workload.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "pqledger/error.hpp"
+#include "providers/sha256.hpp"
 #include "stats/summary.hpp"
 
 namespace pqledger::measure {
@@ -69,6 +72,7 @@ void Workload::grow(const Growth& growth) {
     triple.public_key = public_key_;
     triple.signing_key = signer_->load(secret_key_);
   }
+  triple.address = providers::sha256(triple.public_key);
   call(Operation::sign);
   triple.signature = signature_;
   triple.signature.resize(signature_length_);
@@ -78,24 +82,84 @@ void Workload::grow(const Growth& growth) {
     call(Operation::verify_prepared);
   }
   pool_.push_back(std::move(triple));
+  if (growth.batch && pool_.size() == kBatchSize) {
+    time_and_count(Operation::verify_batch, pool_.data());
+  }
 }
 
 std::size_t Workload::next_triple(Operation operation) const {
-  return usage_.at(operation).calls % pool_.size();
+  return usage_.at(operation).calls % (pool_.size() / call_size(operation));
+}
+
+double Workload::raw_time_ns(Operation operation) {
+  const std::size_t size = call_size(operation);
+  // Whole nanoseconds, as the run file stores them.
+  return std::round(time_and_count(operation, &pool_[next_triple(operation) * size]) /
+                    static_cast<double>(size));
 }
 
 double Workload::time_ns(Operation operation) {
-  const double elapsed = time_and_count(operation, &pool_[next_triple(operation)]);
-  if (elapsed <= 0 && !signer_->info().provider.empty()) {
+  const double elapsed = raw_time_ns(operation);
+  if (elapsed <= 0) {
     throw Error("the system's clock is too coarse to time one call; use another clock source");
   }
   return elapsed;
 }
 
+void Workload::time_threads(std::span<const int> counts, double seconds,
+                            const Throughput& throughput) {
+  std::atomic<bool> failed = false;
+  const auto call = [&](std::size_t number) {
+    thread_local Bytes recovered_key;
+    recovered_key.resize(public_key_.size());
+    try {
+      if (!verifies(pool_[number % pool_.size()], recovered_key)) {
+        failed = true;
+      }
+    } catch (const Error&) {
+      failed = true;
+    }
+  };
+  for (const int threads : counts) {
+    observation_.rates[threads].push_back(throughput(threads, seconds, call));
+  }
+  if (failed) {
+    fail(Operation::verify, true);
+  }
+}
+
+/// A scheme that never sends its key is checked as a ledger would: against the key's hash.
+bool Workload::verifies(const Triple& triple, MutableBytes recovered_key) const {
+  if (const Signer::Info& info = signer_->info();
+      info.scheme.always_recovers_key && info.can_recover) {
+    return signer_->recover(triple.message, {}, triple.signature, recovered_key) &&
+           providers::sha256(recovered_key) == triple.address;
+  }
+  return signer_->verify(triple.public_key, triple.message, {}, triple.signature);
+}
+
+bool Workload::batch_verifies(const Triple* first) const {
+  std::array<SignedMessage, kBatchSize> items;
+  std::ranges::transform(std::span(first, kBatchSize), items.begin(), [](const Triple& triple) {
+    return SignedMessage{triple.public_key, triple.message, {}, triple.signature};
+  });
+  return std::cmp_equal(std::ranges::count(signer_->verify_batch(items), true), kBatchSize);
+}
+
+void Workload::fail(Operation operation, bool valid) const {
+  throw Error(fmt::format(
+      "{}@{}: {} {}, so its timings would mean nothing; test this provider with `pqledger check`",
+      signer_->info().scheme.name, signer_->info().provider, to_string(operation),
+      valid ? "rejected a signature that it had just made"
+            : "accepted another message's signature"));
+}
+
 void Workload::time_rejection(std::size_t index) {
   const Triple& triple = pool_.at(index);
-  Triple forgery{
-      .public_key = triple.public_key, .message = triple.message, .signature = triple.signature};
+  Triple forgery{.public_key = triple.public_key,
+                 .message = triple.message,
+                 .signature = triple.signature,
+                 .address = triple.address};
   forgery.message.resize(std::max<std::size_t>(message_bytes_, 1));
   forgery.message.front() ^= 1U;
   // Each is made twice, so that the caches and the branch predictor know both equally well.
@@ -116,10 +180,11 @@ double Workload::time_call(Operation operation, const Triple* triple, bool valid
       signature_length_ = triple->signing_key->sign(triple->message, {}, {}, signature_);
       break;
     case Operation::verify:
-      accepted = signer_->verify(triple->public_key, triple->message, {}, triple->signature);
+      accepted = verifies(*triple, public_key_);
       break;
     case Operation::verify_batch:
-      throw Error("no provider verifies in batches");
+      accepted = batch_verifies(triple);
+      break;
     case Operation::verify_prepared:
       accepted = triple->prepared_key &&
                  triple->prepared_key->verify(triple->message, {}, triple->signature);
@@ -127,11 +192,7 @@ double Workload::time_call(Operation operation, const Triple* triple, bool valid
   }
   const auto elapsed = static_cast<double>(clock_->now_ns() - start);
   if (accepted != valid) {
-    throw Error(fmt::format(
-        "{}@{}: {} {}, so its timings would mean nothing; test this provider with `pqledger check`",
-        signer_->info().scheme.name, signer_->info().provider, to_string(operation),
-        valid ? "rejected a signature that it had just made"
-              : "accepted another message's signature"));
+    fail(operation, valid);
   }
   return elapsed;
 }
@@ -172,7 +233,7 @@ double harness_overhead_ns(Clock& clock) {
   Workload workload(signer, clock, 32, Rng(0));
   workload.grow({});
   std::vector<double> timings(1001);
-  std::ranges::generate(timings, [&] { return workload.time_ns(Operation::verify); });
+  std::ranges::generate(timings, [&] { return workload.raw_time_ns(Operation::verify); });
   return stats::median(std::move(timings));
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "base/random.hpp"
@@ -19,6 +21,7 @@ class Workload {
 
   struct Growth {
     bool prepare = false;  ///< Whether the triple needs a prepared key too.
+    bool batch = false;    ///< Whether batches will be timed.
     /// Triples beyond this many take earlier ones' keys, if a key costs over two signatures.
     std::size_t enough_keys = SIZE_MAX;
     Meter meter;  ///< It sees each call.
@@ -29,17 +32,25 @@ class Workload {
 
   [[nodiscard]] std::size_t pool_size() const { return pool_.size(); }
 
-  /// The triple that the operation's next call will use.
+  /// The triple that the operation's next call will use, or its batch of triples.
   [[nodiscard]] std::size_t next_triple(Operation operation) const;
 
-  /// Times one call. Throws Error if a verification returns false.
+  /// Times one call, or one signature's share of a batch. Throws Error if a verification returns
+  /// false.
   double time_ns(Operation operation);
+
+  /// The same, but the time may be zero.
+  double raw_time_ns(Operation operation);
+
+  /// Notes the rate of verification at each of the thread counts, in turn.
+  void time_threads(std::span<const int> counts, double seconds, const Throughput& throughput);
 
   /// Times a triple's verification, and then that of its signature with another message, which must
   /// fail. That is well formed, so it costs a verifier the most that a forgery can.
   void time_rejection(std::size_t index);
 
-  /// The mean of the calls so far, in seconds. grow() makes one call of each operation.
+  /// The mean of the calls so far, in seconds. grow() makes one call of each operation, and
+  /// one of a batch once it has the triples.
   [[nodiscard]] double mean_cost_s(Operation operation) const;
 
   /// What a pool of that many triples would cost in all, going by the calls so far.
@@ -55,6 +66,7 @@ class Workload {
     std::unique_ptr<VerifyingKey> prepared_key;
     Bytes message;
     Bytes signature;
+    std::array<std::uint8_t, 32> address{};  ///< The key's hash.
   };
   struct Usage {
     std::size_t calls = 0;
@@ -62,6 +74,9 @@ class Workload {
   };
 
   [[nodiscard]] bool keys_are_dear() const;
+  [[nodiscard]] bool verifies(const Triple& triple, MutableBytes recovered_key) const;
+  [[nodiscard]] bool batch_verifies(const Triple* first) const;
+  [[noreturn]] void fail(Operation operation, bool valid) const;
   double time_call(Operation operation, const Triple* triple, bool valid = true);
   double time_and_count(Operation operation, const Triple* triple);
 
@@ -78,6 +93,11 @@ class Workload {
   Bytes signature_;
   std::size_t signature_length_ = 0;
 };
+
+/// The signatures that one call deals with.
+[[nodiscard]] inline std::size_t call_size(Operation operation) {
+  return operation == Operation::verify_batch ? kBatchSize : 1;
+}
 
 /// The median that a Workload gives for a verification that does nothing.
 [[nodiscard]] double harness_overhead_ns(Clock& clock);

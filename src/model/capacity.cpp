@@ -1,6 +1,7 @@
 #include "pqledger/capacity.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -17,11 +18,17 @@ namespace {
 
 using model::Packing;
 
+struct Speedup {
+  Estimate factor;
+  Scaling basis = Scaling::linear;
+};
+
 /// What one scheme's signatures cost a validator.
 struct Checking {
   Operation operation = Operation::verify;
   Estimate transaction_us;  ///< Over the mix of traffic.
   double votes_us = 0;      ///< A block.
+  Speedup speedup;
 };
 
 std::optional<Estimate> checked_time(const Costs& costs, Operation operation) {
@@ -31,6 +38,14 @@ std::optional<Estimate> checked_time(const Costs& costs, Operation operation) {
         fmt::format("{}: the verification time must be more than zero", costs.scheme.name));
   }
   return timing ? std::optional(timing->microseconds) : std::nullopt;
+}
+
+Estimate scaled(Estimate estimate, double factor) {
+  estimate.value *= factor;
+  if (estimate.interval) {
+    estimate.interval = {estimate.interval->low * factor, estimate.interval->high * factor};
+  }
+  return estimate;
 }
 
 /// The ends of the intervals are mixed alike, which can only overstate the width.
@@ -44,6 +59,23 @@ Estimate blend(const Estimate& first, double share, const Estimate& second) {
   return result;
 }
 
+Speedup speedup_of(const Costs& costs, std::int64_t cores) {
+  std::pair<int, Estimate> below{1, {1, Interval{1, 1}}};
+  for (const auto& [threads, factor] : costs.speedups) {
+    if (threads < 2 || !std::isfinite(factor.value) || factor.value <= 0) {
+      throw InputError(costs.scheme.name + ": a speed-up must be positive, on two threads or more");
+    }
+    if (threads >= cores && cores > 1) {
+      const double share = real(cores - below.first) / (threads - below.first);
+      return {blend(factor, share, below.second),
+              threads == cores ? Scaling::measured : Scaling::interpolated};
+    }
+    below = cores > 1 ? std::pair(threads, factor) : below;
+  }
+  return {scaled(below.second, real(cores) / below.first),
+          below.first > 1 ? Scaling::extrapolated : Scaling::linear};
+}
+
 std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
                                     const Ledger& ledger) {
   const Levers& levers = ledger.levers;
@@ -55,7 +87,7 @@ std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
   const model::Poll poll = model::poll_of(ledger.overhead);
   const double votes =
       model::votes_aggregate(costs.scheme, ledger.overhead) ? 0 : poll.certificates * poll.signers;
-  Checking result{Operation::verify, *plain, votes * plain->value};
+  Checking result{Operation::verify, *plain, votes * plain->value, speedup_of(costs, ledger.cores)};
   const bool prepared = levers.verify == VerifyMode::prepared;
   const Operation faster = prepared ? Operation::verify_prepared : Operation::verify_batch;
   if (const auto time = checked_time(costs, faster); time && levers.verify != VerifyMode::plain) {
@@ -63,13 +95,9 @@ std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
     // Only a key that was seen before can have been prepared.
     result.transaction_us = blend(*time, prepared ? levers.key_reuse : 1, *plain);
   }
-  Estimate& time = result.transaction_us;
-  time = blend(time, levers.migrated, old.value_or(Estimate{}));
-  time.value *= real(ledger.signatures);
-  if (time.interval) {
-    time.interval->low *= real(ledger.signatures);
-    time.interval->high *= real(ledger.signatures);
-  }
+  result.transaction_us =
+      scaled(blend(result.transaction_us, levers.migrated, old.value_or(Estimate{})),
+             real(ledger.signatures));
   return result;
 }
 
@@ -180,16 +208,18 @@ std::optional<double> shrink_factor(const Scheme& scheme, const Scheme& baseline
 }
 
 void add_verification(Capacity& result, const Checking& checking, const Ledger& ledger) {
-  const double spare_us =
-      std::max(0.0, 1e6 * real(ledger.cores) - checking.votes_us / ledger.interval_s);
-  const auto rate = [&](double time_us) {
+  const auto rate = [&](double time_us, double speedup) {
+    const double spare_us = std::max(0.0, 1e6 * speedup - checking.votes_us / ledger.interval_s);
     return std::min(spare_us / time_us, result.proving_tps.value_or(spare_us / time_us));
   };
-  const double verify_tps = rate(checking.transaction_us.value);
+  const Estimate& speedup = checking.speedup.factor;
+  const double verify_tps = rate(checking.transaction_us.value, speedup.value);
   result.verified_by = checking.operation;
   result.verify_tx_us = checking.transaction_us.value;
   result.verify_votes_us = checking.votes_us;
   result.verify_tps = verify_tps;
+  result.speedup = speedup.value;
+  result.scaling = checking.speedup.basis;
   result.effective_tps = std::min(result.capacity_tps, verify_tps);
   result.binding =
       verify_tps < result.capacity_tps ? Constraint::verification : Constraint::payload;
@@ -197,8 +227,9 @@ void add_verification(Capacity& result, const Checking& checking, const Ledger& 
   if (result.tx_per_block > 0 && !ledger.cut_when_full) {
     result.headroom = {verify_tps / result.capacity_tps};
     if (const auto& times = checking.transaction_us.interval) {
-      result.headroom->interval =
-          Interval{rate(times->high) / result.capacity_tps, rate(times->low) / result.capacity_tps};
+      const Interval gains = speedup.interval.value_or(Interval{speedup.value, speedup.value});
+      result.headroom->interval = Interval{rate(times->high, gains.low) / result.capacity_tps,
+                                           rate(times->low, gains.high) / result.capacity_tps};
     }
   }
 }
@@ -259,7 +290,7 @@ Load load_of(const Capacity& bounds, const Packing& packing,
   }
   if (checking) {
     load.cores = blocks * (count * checking->transaction_us.value + checking->votes_us) / 1e6;
-    load.verify_year_s = *load.cores * kYearSeconds / real(ledger.cores);
+    load.verify_year_s = *load.cores * kYearSeconds / checking->speedup.factor.value;
     load.sync_year_s = std::max(load.download_year_s, *load.verify_year_s);
   }
   return load;
@@ -298,6 +329,11 @@ void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes,
 
 std::string to_string(Constraint constraint) {
   return fmt::format("C{}", static_cast<int>(constraint) + 1);
+}
+
+std::string to_string(Scaling scaling) {
+  constexpr std::array kScalings{"linear", "measured", "interpolated", "extrapolated"};
+  return kScalings.at(static_cast<std::size_t>(scaling));
 }
 
 double Capacity::throughput_tps() const {

@@ -180,6 +180,27 @@ class HybridSigner : public Signer {
            second_->verify(public_key.subspan(public_cut_), message, context, halves->second);
   }
 
+  [[nodiscard]] std::vector<bool> verify_batch(
+      std::span<const SignedMessage> items) const override {
+    // A malformed item keeps an empty key, which neither part accepts.
+    std::vector<SignedMessage> firsts(items.size());
+    std::vector<SignedMessage> seconds(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const auto& [key, message, context, signature] = items[i];
+      if (const auto halves = layout_.split(signature);
+          halves && std::ssize(key) == info().scheme.public_key_bytes) {
+        firsts[i] = {key.first(public_cut_), message, context, halves->first};
+        seconds[i] = {key.subspan(public_cut_), message, context, halves->second};
+      }
+    }
+    std::vector<bool> verdicts = first_->verify_batch(firsts);
+    const std::vector<bool> others = second_->verify_batch(seconds);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      verdicts[i] = verdicts[i] && others[i];
+    }
+    return verdicts;
+  }
+
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     if (std::ssize(public_key) != info().scheme.public_key_bytes) {
       return nullptr;
@@ -214,7 +235,8 @@ std::unique_ptr<Signer> make_hybrid(const Scheme& scheme, std::unique_ptr<Signer
   Signer::Info details{.scheme = scheme,
                        .provider = a.provider + "+" + b.provider,
                        .provider_version = a.provider_version + "+" + b.provider_version,
-                       .can_prepare = a.can_prepare && b.can_prepare};
+                       .can_prepare = a.can_prepare && b.can_prepare,
+                       .can_batch = a.can_batch || b.can_batch};
   return std::make_unique<HybridSigner>(std::move(details), std::move(first), std::move(second));
 }
 

@@ -102,6 +102,10 @@ Outcome run_verify(const Signer& signer, const Fields& record) {
         return failed("with a prepared key, " + wrong);
       }
     }
+    const std::vector<SignedMessage> pair(2, {public_key, message, context, signature});
+    if (signer.info().can_batch && signer.verify_batch(pair) != std::vector{valid, valid}) {
+      return failed("in a batch, " + wrong);
+    }
     return Outcome{};
   });
 }

@@ -34,7 +34,9 @@ void add_warnings(Assessment& assessment) {
   warn(recovered, "no key can be recovered from a signature of", ", so it is counted as carried",
        [](const Row& row) { return row.bounds.key == KeyMode::carried; });
   warn(recovered, "key recovery is an experimental mode of",
-       ", which no standard has; the times are those of ordinary verification", [](const Row& row) {
+       ", which no standard has; the times are those of ordinary verification, and FN-DSA-keyrec "
+       "has its own",
+       [](const Row& row) {
          const Scheme& scheme = row.costs.scheme;
          return row.bounds.key == KeyMode::recovered && !scheme.is_classical() &&
                 !scheme.always_recovers_key;
@@ -77,6 +79,7 @@ std::string Assessment::time_baseline() const {
 Assessment Assessment::with(const std::vector<Costs>& other) const {
   Assessment result = assess(other, baseline_costs, ledger, origin);
   result.level_matched = level_matched;
+  result.cross_checks = cross_checks;
   result.baseline_implementation = baseline_implementation;
   return result;
 }

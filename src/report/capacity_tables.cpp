@@ -1,6 +1,8 @@
 #include "capacity_tables.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -55,6 +57,38 @@ double data_rate(const Assessment& assessment) {
          ledger.interval_s;
 }
 
+template <typename T>
+auto if_timed(T Capacity::* member) {
+  return [member](const Row& row) {
+    return row.bounds.verify_tps ? std::optional(row.bounds.*member) : std::nullopt;
+  };
+}
+
+/// What C2's gain from several cores rests on.
+std::string scaling_note(const Assessment& assessment) {
+  std::map<Scaling, std::vector<std::string>> groups;
+  for (const Row& row : assessment.rows) {
+    if (row.bounds.verify_tps) {
+      groups[row.bounds.scaling].push_back(row.label);
+    }
+  }
+  if (assessment.ledger.cores == 1 || groups.empty()) {
+    return {};
+  }
+  if (groups.rbegin()->first == Scaling::linear) {
+    return "With --threads, a measurement also times the gain from several cores.";
+  }
+  constexpr std::array kBases{"only assumed to be linear", "measured",
+                              "interpolated between measured thread counts",
+                              "measured on fewer threads, and assumed to be linear from there,"};
+  std::vector<std::string> parts;
+  for (const auto& [scaling, labels] : groups) {
+    parts.push_back(fmt::format("{} for {}", kBases.at(static_cast<std::size_t>(scaling)),
+                                in_few_words(labels)));
+  }
+  return fmt::format("The gain from {} cores is {}.", assessment.ledger.cores, join(parts, "; "));
+}
+
 std::string modelled_from(const Assessment& assessment) {
   return fmt::format("modelled; timings {}", assessment.origin);
 }
@@ -95,11 +129,13 @@ Table parameters_table(const Assessment& assessment) {
 std::vector<Verification> verification_rows(const Assessment& assessment) {
   std::vector<Verification> all;
   for (const Row& row : assessment.rows) {
-    for (const Operation operation : {Operation::verify, Operation::verify_prepared}) {
+    for (const auto& [operation, form] : {std::pair{Operation::verify, ""},
+                                          {Operation::verify_prepared, ", key prepared"},
+                                          {Operation::verify_batch, ", in a batch"}}) {
       if (const auto timing = row.costs.timing(operation)) {
         const bool plain = operation == Operation::verify;
         all.push_back(
-            {&row, operation, row.label + (plain ? "" : ", key prepared"), *timing,
+            {&row, operation, row.label + form, *timing,
              plain &&
                  (assessment.level_matched || row.costs.scheme.name == assessment.baseline.name) &&
                  timing->ratio && timing->ratio->value == 1});
@@ -170,6 +206,8 @@ Table bounds_table(const Assessment& assessment) {
       .field("limit_tps", bound(&Capacity::limit_tps))
       .field("proving_tps", bound(&Capacity::proving_tps))
       .field("verified_by", bound(&Capacity::verified_by))
+      .field("speedup", if_timed(&Capacity::speedup))
+      .field("scaling", if_timed(&Capacity::scaling))
       .add({.key = "pareto", .heading = "Pareto", .missing = "–"}, bound(&Capacity::pareto));
   add_margin_fields(table);
   add_load_fields(table);
@@ -188,7 +226,8 @@ Table bounds_table(const Assessment& assessment) {
           "in C1 and C2 within its NIST level.",
           assessment.ledger.cut_when_full ? "C3 over that" : "transactions a block over those",
           assessment.baseline.name))
-      .note(ledger_note(assessment.ledger))
+      .note(ledger_note(assessment.ledger, assessment.costs()))
+      .note(scaling_note(assessment))
       .note(join(assessment.ledger.notes, " "))
       .note(implementations_note(assessment.costs()))
       .build();

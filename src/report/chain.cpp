@@ -64,7 +64,8 @@ document::Table chain_rows_table(const chain::Plan& plan, std::span<const ChainR
       .field("status", [](const ChainRow& row) { return row.signer.scheme.status; })
       .field("layout", [&](const ChainRow& /*row*/) { return plan.layout; })
       .add({"key", "Key"}, &ChainRow::key)
-      .add({"senders", "Senders"}, &ChainRow::senders)
+      .add({"verify", "Verify"}, &ChainRow::verify)
+      .add({"senders", "Senders", {}, Audience::pages}, &ChainRow::senders)
       .field("transactions", [&](const ChainRow& /*row*/) { return plan.transactions; })
       .field("threads", [&](const ChainRow& /*row*/) { return plan.threads; })
       .add({"tx_bytes", "Tx (B)", decimals(0)},

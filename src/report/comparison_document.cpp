@@ -139,11 +139,15 @@ void add_findings_by_source(document::Section& section, const Comparison& compar
                     "only sizes against {}.",
                     comparison.ledger.baseline));
   }
+  std::vector<Costs> every_costs;
+  for (const ComparedSource& source : comparison.sources) {
+    every_costs.insert(every_costs.end(), source.costs.begin(), source.costs.end());
+  }
   section.blocks.emplace_back(
       overview
           .note("A finding flips if it holds in one source and does not hold in another; undecided "
                 "is no flip. Each source is tested on the chosen schemes that it has.")
-          .note(ledger_note(comparison.ledger))
+          .note(ledger_note(comparison.ledger, every_costs))
           .build());
   const auto evidence = [&](const char* title, Audience audience) {
     section.blocks.emplace_back(

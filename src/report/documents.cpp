@@ -9,6 +9,7 @@
 #include "capacity_tables.hpp"
 #include "harness_tables.hpp"
 #include "ledger_tables.hpp"
+#include "report/findings.hpp"
 #include "table_builder.hpp"
 #include "timing_tables.hpp"
 #include "verdict.hpp"
@@ -106,9 +107,9 @@ Document timings_document(const measure::Analysis& analysis) {
   machine.audience = Audience::pages;
   return {.verdict = timing_verdict(analysis),
           .warnings = analysis.warnings,
-          .sections = {{.blocks = {timings_table(analysis), round_filter_table(analysis),
-                                   side_table(analysis), probe_records(analysis),
-                                   harness_record(analysis), machine}}}};
+          .sections = {{.blocks = {timings_table(analysis), scaling_table(analysis),
+                                   round_filter_table(analysis), side_table(analysis),
+                                   probe_records(analysis), harness_record(analysis), machine}}}};
 }
 
 Document capacity_document(const Assessment& assessment) {
@@ -123,6 +124,9 @@ Document capacity_document(const Assessment& assessment) {
     blocks.emplace_back(sensitivity_table(assessment));
   }
   blocks.insert(blocks.end(), {sensitivity_records(assessment), ledger_record(assessment)});
+  if (const std::string note = fairness_note(assessment); !note.empty()) {
+    blocks.emplace_back(document::Paragraph{note});
+  }
   if (assessment.level_matched) {
     std::ranges::move(baseline_choice(assessment), std::back_inserter(section.blocks));
   }

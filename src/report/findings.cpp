@@ -9,7 +9,9 @@
 
 #include "base/text.hpp"
 #include "capacity_tables.hpp"
+#include "catalogue/baseline.hpp"
 #include "catalogue/catalogue.hpp"
+#include "pqledger/catalogue.hpp"
 #include "wording.hpp"
 
 namespace pqledger::report {
@@ -27,6 +29,8 @@ Status status_of(bool holds) { return holds ? Status::holds : Status::does_not_h
 Outcome lacking(std::string_view what) {
   return {Status::undecided, fmt::format("It needs {}.", what)};
 }
+
+const std::string& name_of(const Costs& costs) { return costs.scheme.name; }
 
 const Row* find_row(const Assessment& view, std::string_view name) {
   const auto found =
@@ -221,8 +225,7 @@ Outcome test_binding(const Assessment& view) {
 Assessment view_with(const Assessment& assessment, const std::string& provider) {
   std::vector<Costs> costs;
   for (const Row& row : assessment.rows) {
-    const auto chosen = std::ranges::find(costs, row.costs.scheme.name,
-                                          [](const Costs& one) { return one.scheme.name; });
+    const auto chosen = std::ranges::find(costs, row.costs.scheme.name, name_of);
     if (chosen == costs.end()) {
       costs.push_back(row.costs);
     } else if (row.costs.provider == provider) {
@@ -230,6 +233,47 @@ Assessment view_with(const Assessment& assessment, const std::string& provider) 
     }
   }
   return assessment.with(costs);
+}
+
+bool is_ours(const Costs& costs) {
+  return !costs.scheme.is_classical() &&
+         (costs.provider == "builtin" || costs.provider == "portable");
+}
+
+/// The same schemes as a node that runs liboqs would see them.
+struct SecondOpinion {
+  std::string source;
+  Assessment view;
+  bool measured = false;
+};
+
+std::optional<SecondOpinion> second_opinion(const Assessment& assessment) {
+  const std::vector<Costs> primary = view_with(assessment, "").costs();
+  if (std::ranges::none_of(primary, is_ours)) {
+    return std::nullopt;
+  }
+  std::vector<Costs> all = assessment.costs();
+  all.insert(all.end(), assessment.cross_checks.begin(), assessment.cross_checks.end());
+  if (const auto peer = std::ranges::find(all, "liboqs", &Costs::provider); peer != all.end()) {
+    std::erase_if(all, [&](const Costs& one) {
+      return std::ranges::count(primary, one.scheme.name, name_of) == 0;
+    });
+    return SecondOpinion{"liboqs, measured beside it", view_with(assessment.with(all), "liboqs"),
+                         true};
+  }
+  const std::string baseline =
+      assessment.level_matched ? std::string(catalogue::kLevelMatched) : assessment.baseline.name;
+  std::vector<Costs> published = paper_costs(baseline);
+  const auto old = std::ranges::find(published, assessment.baseline.name, name_of);
+  const Costs old_costs = old == published.end() ? Costs{.scheme = assessment.baseline} : *old;
+  std::erase_if(published, [&](const Costs& one) {
+    return std::ranges::count(primary, one.scheme.name, name_of) == 0;
+  });
+  if (std::ranges::all_of(published, [](const Costs& one) { return one.scheme.is_classical(); })) {
+    return std::nullopt;
+  }
+  return SecondOpinion{"liboqs, as the paper timed it on its own machine",
+                       assess(published, old_costs, assessment.ledger, "published")};
 }
 
 struct Claim {
@@ -261,6 +305,10 @@ std::vector<document::Finding> findings(const Assessment& assessment) {
       others.emplace(row.costs.provider, implementation(row.costs));
     }
   }
+  const auto second = second_opinion(assessment);
+  if (second) {
+    others.erase("liboqs");
+  }
   std::vector<document::Finding> all;
   for (const Claim& claim : kClaims) {
     const Outcome outcome = claim.test(primary);
@@ -272,9 +320,41 @@ std::vector<document::Finding> findings(const Assessment& assessment) {
         evidence += fmt::format(" With {} where it was timed: {}.", name, to_string(other.status));
       }
     }
-    all.push_back({claim.key, claim.text, outcome.status, evidence});
+    const auto with_liboqs = second ? std::optional(claim.test(second->view).status) : std::nullopt;
+    if (with_liboqs) {
+      evidence += fmt::format(" With {}: {}.", second->source, to_string(*with_liboqs));
+    }
+    all.push_back({claim.key, claim.text, outcome.status, evidence, with_liboqs});
   }
   return all;
+}
+
+std::string fairness_note(const Assessment& assessment) {
+  const Assessment primary = view_with(assessment, "");
+  if (std::ranges::none_of(primary.rows, [](const Row& row) {
+        return is_ours(row.costs) && row.costs.provider == "builtin";
+      })) {
+    return {};
+  }
+  std::string note =
+      "The built-in verifiers timed here are faster than those that most nodes run, so C2 is a "
+      "best case.";
+  const auto second = second_opinion(assessment);
+  if (!second) {
+    return note;
+  }
+  std::vector<std::string> changed;
+  for (const Row& row : second->view.rows) {
+    if (const Row* ours = find_row(primary, row.costs.scheme.name);
+        row.bounds.limit && ours->bounds.limit && row.bounds.limit != ours->bounds.limit) {
+      changed.push_back(fmt::format("{} for {}", resource(*row.bounds.limit), ours->label));
+    }
+  }
+  return fmt::format("{} With {}, {}.{}", note, second->source,
+                     changed.empty()
+                         ? "the same resource runs out first for each scheme that it covers"
+                         : "the limit becomes " + in_few_words(changed),
+                     second->measured ? "" : " If liboqs is installed, a study measures it too.");
 }
 
 }  // namespace pqledger::report

@@ -114,7 +114,7 @@ CapacityResult capacity_result(const Assessment& assessment, bool ranking,
   result.terminal = result.full;
   if (ranking || !axes.empty()) {
     result.terminal.sections.clear();
-    result.terminal.subtitle = ledger_note(assessment.ledger);
+    result.terminal.subtitle = ledger_note(assessment.ledger, assessment.costs());
   }
   const auto append = [&](const Part& part, bool asked, bool in_terminal) {
     append_part(result.full, part, asked);

@@ -48,19 +48,12 @@ Table renamed(const char* key, Table table) {
 
 constexpr const char* kFindingsTitle = "The main paper's findings, tested here";
 
-/// The findings, then a word of caution if our own code alone stands behind them.
+/// The findings, then a word of caution if our own code stands behind them.
 std::vector<document::Block> finding_blocks(const Assessment& assessment,
                                             const std::vector<Finding>& all) {
   std::vector<document::Block> blocks(all.begin(), all.end());
-  const auto timed_with = [&](const char* provider) {
-    return std::ranges::any_of(assessment.rows,
-                               [&](const Row& row) { return row.costs.provider == provider; });
-  };
-  if (timed_with("builtin") && !timed_with("liboqs")) {
-    blocks.emplace_back(
-        Paragraph{"R2 to R4 and the headroom depend on the implementation. The paper timed liboqs, "
-                  "which is slower than the built-in code timed here. If liboqs is installed, "
-                  "--schemes paper,paper@liboqs tests each finding with both."});
+  if (const std::string note = fairness_note(assessment); !note.empty()) {
+    blocks.emplace_back(Paragraph{note});
   }
   return blocks;
 }
@@ -76,6 +69,7 @@ Section findings_section(const Assessment& assessment) {
                                   .field("claim", &Finding::claim)
                                   .field("status", &Finding::status)
                                   .field("evidence", &Finding::evidence)
+                                  .field("status_with_liboqs", &Finding::with_liboqs)
                                   .build(Audience::machines));
   return section;
 }
@@ -88,7 +82,7 @@ std::string filter_effect(const Assessment& assessment, const measure::Analysis&
   }
   const auto assess_with = [&](const std::vector<measure::Series>& series) {
     std::vector<Costs> costs = assessment.costs();
-    for (const Costs& other : measure::to_costs(analysis.header, series)) {
+    for (const Costs& other : measure::to_costs(analysis, series)) {
       std::ranges::replace_if(
           costs,
           [&](const Costs& one) {
@@ -128,8 +122,8 @@ Section measurement_section(const Assessment& assessment, const measure::Analysi
        numbered(2, "reproducibility", reproducibility_table(analysis)),
        numbered(1, hash_probe_figure(analysis)), numbered(2, ecdsa_probe_figure(analysis)),
        round_filter_table(analysis), probe_records(analysis),
-       renamed("timings", timings_table(analysis)), side_table(analysis), harness_record(analysis),
-       numbered(1, "machine", machine_table(analysis))}};
+       renamed("timings", timings_table(analysis)), scaling_table(analysis), side_table(analysis),
+       harness_record(analysis), numbered(1, "machine", machine_table(analysis))}};
   if (analysis.quietness) {
     section.blocks.insert(section.blocks.begin() + 2, quiet_probe_figure(analysis));
   }
@@ -206,6 +200,7 @@ Document study_summary(const Assessment& assessment, const measure::Analysis* an
                              ledger_record(assessment)};
   if (analysis != nullptr) {
     records.push_back(renamed("timings", timings_table(*analysis)));
+    records.push_back(scaling_table(*analysis));
     records.push_back(round_filter_table(*analysis));
     records.push_back(harness_record(*analysis));
     records.push_back(machine_table(*analysis));

@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "catalogue/baseline.hpp"
 #include "harness_tables.hpp"
+#include "interval_columns.hpp"
 #include "report/documents.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
@@ -29,7 +30,7 @@ std::string label_of(const Analysis& analysis, std::span<const Costs> all, std::
 /// A table that starts with whose timings each row holds.
 TableBuilder<Series> series_table(const Analysis& analysis, std::span<const Series> series,
                                   std::string key, std::string title) {
-  const std::vector<Costs> all = measure::to_costs(analysis.header, analysis.series);
+  const std::vector<Costs> all = measure::to_costs(analysis, analysis.series);
   const auto& subjects = analysis.header.subjects;
   TableBuilder<Series> table(series, std::move(key), std::move(title), origin_of(analysis.header));
   table.text("Scheme", [&](const Series& one) { return label_of(analysis, all, one.subject); })
@@ -205,16 +206,41 @@ Table timings_table(const Analysis& analysis) {
   const auto overhead = analysis.header.machine.harness_overhead_ns;
   return table
       .note(fmt::format(
-          "{} Ratio: time over that of {}, with verify-prepared set against plain verify.{}",
+          "{} Ratio: time over that of {}, with prepared and batch set against plain verify.{}{}",
           quiet ? "Quiet: the median of the kept slices, which the ratio uses if there is one. "
                   "Observed: the median of all."
                 : "The median is that of the runs' medians.",
-          baseline_words(analysis), analysis.runs > 1 ? " CV: variation between runs." : ""))
+          baseline_words(analysis), analysis.runs > 1 ? " CV: variation between runs." : "",
+          only(analysis.series, Operation::verify_batch).empty()
+              ? ""
+              : fmt::format(" A batch has {} distinct keys, and its time is per signature.",
+                            measure::kBatchSize)))
       .note(fmt::format(
           "Protocol: {}. {}{}", protocol_text(analysis), filter_note(analysis),
           overhead ? fmt::format(" The harness adds {} ns to each sample.", whole(*overhead)) : ""))
-      .note(implementations_note(measure::to_costs(analysis.header, analysis.series)))
+      .note(implementations_note(measure::to_costs(analysis, analysis.series)))
       .build();
+}
+
+Table scaling_table(const Analysis& analysis) {
+  using measure::Scaling;
+  const std::vector<Costs> all = measure::to_costs(analysis, analysis.series);
+  const auto& subjects = analysis.header.subjects;
+  TableBuilder<Scaling> table(analysis.scaling, "threads", "Verification on several threads",
+                              origin_of(analysis.header));
+  table.text("Scheme", [&](const Scaling& one) { return label_of(analysis, all, one.subject); })
+      .field("scheme", [&](const Scaling& one) { return subjects[one.subject].scheme.name; })
+      .field("provider", [&](const Scaling& one) { return subjects[one.subject].provider; })
+      .add({"threads", "Threads"}, &Scaling::threads)
+      .add({"one_thread_per_s", "One thread (/s)"}, &Scaling::one_thread_per_s)
+      .add({"verify_per_s", "Together (/s)"}, &Scaling::per_s)
+      .add({"speedup", "Speed-up", decimals(2, "×")}, &Scaling::speedup);
+  add_interval(table, &Scaling::speedup);
+  add_ends(table, "speedup", "", &Scaling::speedup);
+  return table.field("turns", &Scaling::turns)
+      .note(
+          "As observed, with no filter. The speed-up is the median over turns of each one's ratio.")
+      .build(analysis.scaling.empty() ? Audience::machines : Audience::everyone);
 }
 
 Table round_filter_table(const Analysis& analysis) {
@@ -305,15 +331,14 @@ Table reproducibility_table(const Analysis& analysis) {
     table.note(fmt::format("The mean CV of verification is {}%; the main paper reports 1.35%.",
                            number(*mean)));
   }
-  return table.note(implementations_note(measure::to_costs(analysis.header, analysis.series)))
-      .build();
+  return table.note(implementations_note(measure::to_costs(analysis, analysis.series))).build();
 }
 
 std::string timing_verdict(const Analysis& analysis) {
   const bool verified = !only(analysis.series, Operation::verify).empty();
   const Operation operation = verified ? Operation::verify : analysis.series.at(0).operation;
   const std::vector<Series> chosen = only(analysis.series, operation);
-  const std::vector<Costs> all = measure::to_costs(analysis.header, analysis.series);
+  const std::vector<Costs> all = measure::to_costs(analysis, analysis.series);
   std::map<Side, std::vector<std::string>> sides;
   for (const Series& one : chosen) {
     if (one.ratio && !is_baseline(analysis, one)) {

@@ -23,4 +23,7 @@ namespace pqledger::report {
 /// Which operations verify faster than the baseline, and how well the runs agree.
 [[nodiscard]] std::string timing_verdict(const measure::Analysis& analysis);
 
+/// How verification gains from threads. Only machines get it if it is empty.
+[[nodiscard]] document::Table scaling_table(const measure::Analysis& analysis);
+
 }  // namespace pqledger::report

@@ -117,7 +117,9 @@ std::string block_rule(const Ledger& ledger) {
   return fmt::format("{} blocks every {}", size, format_seconds(ledger.interval_s));
 }
 
-std::string ledger_note(const Ledger& ledger) {
+std::string ledger_note(const Ledger& ledger, std::span<const Costs> all) {
+  const bool linear =
+      std::ranges::all_of(all, [](const Costs& one) { return one.speedups.empty(); });
   const std::vector<std::string> levers = lever_phrases(ledger);
   const std::int64_t votes = ledger.overhead.validators;
   return fmt::format(
@@ -128,7 +130,7 @@ std::string ledger_note(const Ledger& ledger) {
       format_count(ledger.fixed_bytes + ledger.witness_bytes),
       counted(static_cast<std::size_t>(ledger.signatures), "signature"), to_string(ledger.key),
       counted(static_cast<std::size_t>(ledger.cores), "core"),
-      ledger.cores > 1 ? ", assumed to scale linearly" : "",
+      ledger.cores > 1 && linear ? ", assumed to scale linearly" : "",
       format_bits_per_second(ledger.uplink_bits_per_s), 100 * ledger.propagation_share,
       levers.empty() ? "" : fmt::format(" For the new scheme alone: {}.", in_words(levers)));
 }

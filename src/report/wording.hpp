@@ -30,8 +30,8 @@ namespace pqledger::report {
 /// "1 MB blocks every 10 s".
 [[nodiscard]] std::string block_rule(const Ledger& ledger);
 
-/// Every parameter of the ledger, in a sentence.
-[[nodiscard]] std::string ledger_note(const Ledger& ledger);
+/// Every parameter of the ledger, in a sentence. `all` tells whether cores were measured.
+[[nodiscard]] std::string ledger_note(const Ledger& ledger, std::span<const Costs> all);
 
 /// "block space (C1)".
 [[nodiscard]] std::string resource(Constraint constraint);

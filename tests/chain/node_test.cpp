@@ -16,6 +16,7 @@ struct Setting {
   const char* scheme;
   Layout layout;
   KeyMode key;
+  VerifyMode verify = VerifyMode::plain;
 };
 
 std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out << setting.name; }
@@ -49,7 +50,7 @@ class Chain : public ::testing::TestWithParam<Setting> {
   }
 
   std::unique_ptr<Signer> signer = open_signer(GetParam().scheme);
-  Rules rules{*signer, GetParam().layout, GetParam().key};
+  Rules rules{*signer, GetParam().layout, GetParam().key, GetParam().verify};
   Wallet alice{rules, generate_keys(*signer)};
   Wallet bob{rules, generate_keys(*signer)};
   Wallet whale{rules, generate_keys(*signer)};
@@ -62,14 +63,18 @@ class Chain : public ::testing::TestWithParam<Setting> {
 INSTANTIATE_TEST_SUITE_P(
     Each, Chain,
     ::testing::Values(Setting{"prototype", "ML-DSA-44", Layout::prototype, KeyMode::carried},
-                      Setting{"carried", "ML-DSA-44", Layout::compact, KeyMode::carried},
-                      Setting{"stored", "ECDSA-secp256k1", Layout::compact, KeyMode::stored},
+                      Setting{"carried", "ML-DSA-44", Layout::compact, KeyMode::carried,
+                              VerifyMode::batch},
+                      Setting{"stored", "ECDSA-secp256k1", Layout::compact, KeyMode::stored,
+                              VerifyMode::prepared},
                       Setting{"recovered", "ECDSA-secp256k1", Layout::compact, KeyMode::recovered},
-                      Setting{"hybrid", "Ed25519+ML-DSA-44", Layout::compact, KeyMode::carried}),
+                      Setting{"hybrid", "Ed25519+ML-DSA-44", Layout::compact, KeyMode::carried,
+                              VerifyMode::batch}),
     ::testing::PrintToStringParamName());
 
 TEST_P(Chain, MovesFundsThroughLinkedBlocks) {
   ASSERT_EQ(rules.key(), GetParam().key);
+  ASSERT_EQ(rules.verify(), GetParam().verify);
   // Bob spends what he has only just received, and Alice pays herself.
   const Bytes first =
       block_of({alice.pay(bob.public_key(), 70, 0), bob.pay(stranger.public_key(), 120, 0),

@@ -1,12 +1,16 @@
 #include <algorithm>
+#include <mutex>
 #include <set>
+#include <thread>
 
 #include "measure/analysis.hpp"
 #include "measure/pin.hpp"
+#include "measure/run_file.hpp"
 #include "measure/stack.hpp"
 #include "measure/tasks.hpp"
 #include "simulated_machine.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 
 namespace pqledger::measure {
 namespace {
@@ -237,6 +241,65 @@ TEST(Tasks, LevelMatchingAddsOnlyTheCurvesThatAreNeededAndAllAddsEveryProvider) 
   }
   EXPECT_THAT(names, ElementsAre("FN-DSA-512@builtin", "FN-DSA-512@portable", "ML-DSA-87@builtin",
                                  "ECDSA-P256@openssl", "ECDSA-P521@openssl"));
+}
+
+TEST(Batches, AreTimedPerSignatureOnDistinctKeysEvenWhereKeysAreShared) {
+  SimulatedMachine machine;
+  const auto& signer = machine.add("A", {.keygen = 5000, .verify = 200},
+                                   {Operation::verify, Operation::verify_batch});
+  const Analysis analysis = analyze(machine.measure({.seconds = 2, .runs = 1}), {.draws = 50});
+  EXPECT_EQ(signer.keys_made, 16U);
+  EXPECT_EQ(signer.fewest_keys_in_a_batch, 16U);
+  EXPECT_EQ(analysis.series.at(1).median.value, 100);
+  EXPECT_EQ(analysis.series.at(1).ratio->value, 0.5);
+  EXPECT_FALSE(analysis.series.at(1).as_observed);
+  EXPECT_TRUE(analysis.series.at(1).ratio->interval);
+}
+
+TEST(Batches, ARejectionStopsTheMeasurement) {
+  SimulatedMachine machine;
+  machine.add("A", {}, {Operation::verify_batch}).fails_after = 1000;
+  EXPECT_THAT([&] { (void)machine.measure({.seconds = 2, .runs = 1}); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("verify-batch rejected")));
+}
+
+TEST(Threads, PowersOfTwoAndTheMostAreTimedWithinTheRunAndSurviveTheFile) {
+  SimulatedMachine machine;
+  machine.add("A", {.verify = 200});
+  const double start_s = machine.clock.now_s();
+  const Recording recording = machine.measure({.seconds = 2, .runs = 1, .threads = 5});
+  EXPECT_NEAR(machine.clock.now_s() - start_s, 2, 0.15);
+  const testing::Scratch scratch;
+  const std::string path = scratch.folder() + "/run.jsonl";
+  write_run(path, recording);
+  const Analysis analysis = analyze(read_run(path), {.draws = 50});
+  const auto speedups = to_costs(analysis, analysis.series).at(0).speedups;
+  ASSERT_EQ(speedups.size(), 3U);
+  EXPECT_NEAR(speedups.at(2).value, 1.5, 1e-6);
+  EXPECT_NEAR(speedups.at(4).value, 2.5, 1e-6);
+  EXPECT_NEAR(speedups.at(5).value, 3, 1e-6);
+  EXPECT_NEAR(analysis.scaling.at(0).per_s, 7500, 0.01);
+}
+
+TEST(Threads, RunTogetherAndOutsideTheCallersPin) {
+  const Throughput throughput = real_throughput();
+  cpu_set_t before{};
+  ASSERT_EQ(sched_getaffinity(0, sizeof before, &before), 0);
+  const Pin pin({});
+  std::mutex mutex;
+  std::set<std::thread::id> threads;
+  std::set<int> core_counts;
+  EXPECT_GT(throughput(3, 1e-3,
+                       [&](std::size_t /*number*/) {
+                         cpu_set_t now{};
+                         sched_getaffinity(0, sizeof now, &now);
+                         const std::scoped_lock lock(mutex);
+                         threads.insert(std::this_thread::get_id());
+                         core_counts.insert(CPU_COUNT(&now));
+                       }),
+            0);
+  EXPECT_EQ(threads.size(), 3U);
+  EXPECT_THAT(core_counts, ElementsAre(CPU_COUNT(&before)));
 }
 
 }  // namespace

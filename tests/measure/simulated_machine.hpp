@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -90,6 +92,21 @@ class SimulatedSigner : public Signer {
     return nullptr;
   }
 
+  /// Half the price of one by one.
+  [[nodiscard]] std::vector<bool> verify_batch(
+      std::span<const SignedMessage> items) const override {
+    std::set<int> keys;
+    std::vector<bool> verdicts;
+    for (const SignedMessage& item : items) {
+      clock_->spend(costs_.verify / 2);
+      keys.insert(item.public_key[0]);
+      verdicts.push_back(item.signature[0] == item.message[0] && ++verifications <= fails_after);
+    }
+    fewest_keys_in_a_batch = std::min(fewest_keys_in_a_batch, keys.size());
+    return verdicts;
+  }
+
+  mutable std::size_t fewest_keys_in_a_batch = SIZE_MAX;
   std::size_t fails_after = SIZE_MAX;
   bool accepts_anything = false;
   mutable Rng rng{0};
@@ -141,7 +158,16 @@ class SimulatedMachine {
                                  .ecdsa = [this] { clock.spend(80, 0.5); },
                                  .integer = [this] { clock.spend(15, 1); },
                                  .chain = [this] { clock.spend(7.5); }};
-    run_plan(tasks_, {.clock = &clock, .probes = probes}, recording);
+    // Each thread beyond the first adds half of what the first does.
+    const auto throughput = [this](int threads, double seconds,
+                                   const std::function<void(std::size_t)>& call) {
+      const double start_s = clock.now_s();
+      call(0);
+      const double rate = (1 + threads) / 2.0 / (clock.now_s() - start_s);
+      clock.sleep(seconds);
+      return rate;
+    };
+    run_plan(tasks_, {.clock = &clock, .probes = probes, .throughput = throughput}, recording);
     return recording;
   }
 

@@ -221,5 +221,23 @@ RC_GTEST_PROP(Capacity, TheBindingChangesSidesAtTheCrossover, ()) {
   RC_ASSERT(one_on(costs, ledger).binding == Constraint::verification);
 }
 
+TEST(Cores, UseMeasuredSpeedUpsAndSayWhatIsAssumed) {
+  Costs costs = timed("ML-DSA-44", 100);  // 10,000 a second on one core.
+  const auto on = [&](std::int64_t cores) {
+    const Capacity result =
+        all_on({costs}, reference_with([&](Ledger& ledger) { ledger.cores = cores; })).front();
+    return std::pair(std::round(*result.verify_tps), result.scaling);
+  };
+  EXPECT_EQ(on(4), std::pair(40'000.0, Scaling::linear));
+  costs.speedups = {{2, {1.9}}, {4, {2.5}}};
+  EXPECT_EQ(on(1), std::pair(10'000.0, Scaling::linear));
+  EXPECT_EQ(on(2), std::pair(19'000.0, Scaling::measured));
+  EXPECT_EQ(on(3), std::pair(22'000.0, Scaling::interpolated));
+  EXPECT_EQ(on(4), std::pair(25'000.0, Scaling::measured));
+  EXPECT_EQ(on(16), std::pair(100'000.0, Scaling::extrapolated));
+  costs.speedups[2] = {0};
+  EXPECT_THROW((void)on(2), InputError);
+}
+
 }  // namespace
 }  // namespace pqledger

@@ -42,6 +42,9 @@ TEST(HybridSigner, NeedsBothSignaturesInOrderAndNothingElse) {
       }
       const bool valid = hybrid->verify(key, message, {}, whole);
       EXPECT_EQ(hybrid->prepare(key)->verify(message, {}, whole), valid);
+      EXPECT_EQ(hybrid->verify_batch(std::vector<SignedMessage>{{{}, message, {}, whole},
+                                                                {key, message, {}, whole}}),
+                (std::vector{false, valid}));
       return valid;
     };
     const Bytes x = sign(*first, a.secret_key, message);

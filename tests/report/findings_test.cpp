@@ -147,5 +147,29 @@ TEST(Wording, AnIntervalShowsEnoughDigitsToTellItFromOne) {
   EXPECT_EQ(speed({0.5, Interval{0.4, 0.6}}), "2.00× faster");
 }
 
+TEST_F(Findings, BuiltInCodeIsSetAgainstLiboqsAsMeasuredOrElseAsPublished) {
+  EXPECT_FALSE(finding(2).with_liboqs);
+  EXPECT_EQ(fairness_note(assessment()), "");
+
+  for (Costs& one : costs) {
+    one.provider = one.scheme.is_classical() ? one.provider : "builtin";
+  }
+  retime(costs_of("ML-DSA-87"), Operation::verify, 20);
+  EXPECT_EQ(finding(2).status, Status::does_not_hold);
+  EXPECT_EQ(finding(2).with_liboqs, Status::holds);
+  EXPECT_THAT(finding(2).evidence, HasSubstr("as the paper timed it on its own machine: holds"));
+  EXPECT_THAT(fairness_note(assessment()), HasSubstr("the same resource runs out first"));
+
+  // Ten a second are fewer than the 25.9 that a block holds.
+  Assessment checked = assessment();
+  checked.cross_checks = {costs_of("ML-DSA-44")};
+  checked.cross_checks[0].provider = "liboqs";
+  retime(checked.cross_checks[0], Operation::verify, 100'000);
+  EXPECT_EQ(findings(checked).at(4).status, Status::holds);
+  EXPECT_EQ(findings(checked).at(4).with_liboqs, Status::does_not_hold);
+  EXPECT_THAT(fairness_note(checked),
+              HasSubstr("measured beside it, the limit becomes verification (C2) for ML-DSA-44"));
+}
+
 }  // namespace
 }  // namespace pqledger::report

@@ -31,6 +31,10 @@ chain::Plan read_chain_plan(const Arguments& arguments) {
     arguments.refuse(chain_key_option(), "the prototype layout always carries both keys");
   }
   plan.key = arguments.parsed("--key", parse_key_mode).value_or(plan.key);
+  plan.verify = arguments.parsed("--verify", parse_verify_mode);
+  if (plan.verify == VerifyMode::prepared && plan.key != KeyMode::stored) {
+    throw InputError("--verify: only a key that the node holds can be prepared; add --key stored");
+  }
   plan.transactions = count("--transactions", plan.transactions);
   plan.repeats = count("--repeats", plan.repeats);
   plan.all_repeats = arguments.has("--repeats");
@@ -75,6 +79,9 @@ Command chain_command() {
   const Options own{
       {"--transactions", "N", "In the block, each really signed (default: 1000)"},
       {"--layout", "NAME", "compact (default), or prototype for the chain prototype's sizes"},
+      {"--verify", "MODE",
+       "plain, batch or prepared (default: prepared for stored keys and\nelse batch, where the "
+       "provider has it; plain in the prototype)"},
       {"--repeats", "N", "Validations of the block (default: 100, or what --seconds allows)"},
       {"--seconds", "TIME",
        "A scheme's time for validations, with a fifth as much each for\nkeys and timed signatures "

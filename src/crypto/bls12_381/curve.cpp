@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
+#include <type_traits>
 #include <vector>
 
 #include "base/hex.hpp"
@@ -20,7 +22,7 @@ Fp2 y_squared(const Fp2& x) { return square(x) * x + Fp2{Fp::of({4}), Fp::of({4}
 bool is_larger(const Fp& y) {
   const Limbs own = y.integer();
   const Limbs other = (-y).integer();
-  return std::lexicographical_compare(other.rbegin(), other.rend(), own.rbegin(), own.rend());
+  return std::ranges::lexicographical_compare(std::views::reverse(other), std::views::reverse(own));
 }
 
 bool is_larger(const Fp2& y) { return is_larger(is_zero(y.c1) ? y.c0 : y.c1); }
@@ -127,7 +129,7 @@ std::span<Affine1> add_pairs(std::span<Affine1> points, Point1& rest) {
 
 template <typename Field>
 std::optional<Affine<Field>> Affine<Field>::decode(ByteView bytes) {
-  std::array<std::uint8_t, sizeof(Field) / sizeof(Fp) * kFpBytes> plain{};
+  std::array<std::uint8_t, (std::is_same_v<Field, Fp> ? 1 : 2) * kFpBytes> plain{};
   if (bytes.size() != plain.size() || (bytes[0] & kCompressedFlag) == 0) {
     return std::nullopt;
   }

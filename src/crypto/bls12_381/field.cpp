@@ -1,6 +1,7 @@
 #include "bls12_381/field.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <gmpxx.h>
 
@@ -86,7 +87,7 @@ std::optional<Fp> Fp::read(ByteView bytes) {
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     value[i / 8] |= std::uint64_t{bytes[bytes.size() - 1 - i]} << (8 * (i % 8));
   }
-  if (!std::lexicographical_compare(value.rbegin(), value.rend(), kP.rbegin(), kP.rend())) {
+  if (!std::ranges::lexicographical_compare(std::views::reverse(value), std::views::reverse(kP))) {
     return std::nullopt;
   }
   return of(value);

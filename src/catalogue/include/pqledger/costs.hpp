@@ -71,6 +71,8 @@ struct Costs {
   std::string provider_version;
   Basis basis = Basis::none;
   std::map<Operation, Timing> timings;
+  /// By thread count: the measured rate of verification over that of one thread.
+  std::map<int, Estimate> speedups;
 
   [[nodiscard]] std::optional<Timing> timing(Operation operation) const;
 };

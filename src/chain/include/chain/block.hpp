@@ -34,7 +34,8 @@ enum class Layout {
 class Rules {
  public:
   /// The key mode is `wanted` where the layout and the signer allow; see key().
-  Rules(const Signer& signer, Layout layout, KeyMode wanted = KeyMode::carried);
+  Rules(const Signer& signer, Layout layout, KeyMode wanted = KeyMode::carried,
+        VerifyMode checking = VerifyMode::plain);
 
   [[nodiscard]] const Signer& signer() const { return *signer_; }
   [[nodiscard]] Layout layout() const { return layout_; }
@@ -42,6 +43,10 @@ class Rules {
   /// The prototype carries keys, as does a signer that should recover them but cannot. A scheme
   /// with no other form recovers them whatever is wanted.
   [[nodiscard]] KeyMode key() const { return key_; }
+
+  /// Only stored keys are prepared, and recovered ones are not batched. What the signer or the key
+  /// mode does not allow falls back from prepared to batch, and then to plain.
+  [[nodiscard]] VerifyMode verify() const { return verify_; }
 
   [[nodiscard]] std::size_t key_bytes() const;
   [[nodiscard]] std::size_t most_signature_bytes() const;
@@ -52,6 +57,7 @@ class Rules {
   const Signer* signer_;
   Layout layout_;
   KeyMode key_;
+  VerifyMode verify_;
 };
 
 struct Transfer {

@@ -19,6 +19,8 @@ namespace pqledger::chain {
 struct Plan {
   Layout layout = Layout::compact;
   KeyMode key = KeyMode::carried;
+  /// By default the fastest that the signer and the key mode allow; plain in the prototype.
+  std::optional<VerifyMode> verify;
   std::size_t keys = 100;
   std::size_t transactions = 1000;
   std::size_t repeats = 100;
@@ -33,6 +35,7 @@ struct Plan {
 struct Result {
   Signer::Info signer;
   KeyMode key = KeyMode::carried;
+  VerifyMode verify = VerifyMode::plain;
   std::size_t senders = 0;
   std::size_t block_bytes = 0;
   double transaction_bytes = 0;  ///< The mean.

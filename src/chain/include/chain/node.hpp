@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -78,6 +79,9 @@ class Node {
 
   [[nodiscard]] const State& state() const { return state_; }
 
+  /// Null unless the rules prepare keys and the address has one.
+  [[nodiscard]] const VerifyingKey* prepared_key(const Address& address) const;
+
   /// The header of a block that would follow the tip.
   [[nodiscard]] Header next_header(std::uint64_t timestamp) const;
 
@@ -88,6 +92,7 @@ class Node {
  private:
   Rules rules_;
   State state_;
+  std::map<Address, std::shared_ptr<const VerifyingKey>> prepared_;
 };
 
 }  // namespace pqledger::chain

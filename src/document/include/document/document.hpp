@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -73,6 +74,7 @@ struct Finding {
   std::string claim;
   Status status = Status::undecided;
   std::string evidence;
+  std::optional<Status> with_liboqs;  ///< Where built-in code decided `status`.
 };
 
 /// "holds", "does not hold" or "undecided".

@@ -68,6 +68,16 @@ struct Quietness {
   double kept_percent = 0;  ///< Of all slices.
 };
 
+/// Plain verification on several threads at once, as observed.
+struct Scaling {
+  std::size_t subject = 0;
+  int threads = 0;
+  std::size_t turns = 0;
+  double one_thread_per_s = 0;  ///< A median over the turns, like the next two.
+  double per_s = 0;
+  Estimate speedup;  ///< Over the same turn's one thread.
+};
+
 struct Analysis {
   Header header;
   std::string baseline;  ///< What the ratios refer to.
@@ -78,6 +88,7 @@ struct Analysis {
   std::vector<Series> series;      ///< From the slices or rounds that the protocol's filter keeps.
   std::vector<Series> unfiltered;  ///< The same series, in the same order, as observed.
   std::vector<Observation> observations;  ///< One for each subject, over all rounds.
+  std::vector<Scaling> scaling;
   std::vector<std::string> warnings;
 
   [[nodiscard]] std::size_t excluded_rounds() const;
@@ -93,7 +104,8 @@ struct AnalysisOptions {
 [[nodiscard]] Analysis analyze(const Recording& recording, const AnalysisOptions& options);
 
 /// One for each subject that has a series, in order, from `series` or `unfiltered` of the analysis.
-[[nodiscard]] std::vector<Costs> to_costs(const Header& header, const std::vector<Series>& series);
+[[nodiscard]] std::vector<Costs> to_costs(const Analysis& analysis,
+                                          const std::vector<Series>& series);
 
 /// The time to reject a signature over the time to accept it, if both were seen.
 [[nodiscard]] std::optional<double> rejection_share(const Observation& observation);

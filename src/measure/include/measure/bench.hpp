@@ -9,6 +9,7 @@
 #include "measure/clock.hpp"
 #include "measure/probes.hpp"
 #include "measure/recording.hpp"
+#include "measure/threads.hpp"
 #include "pqledger/signer.hpp"
 
 namespace pqledger::measure {
@@ -16,6 +17,7 @@ namespace pqledger::measure {
 struct Task {
   std::shared_ptr<const Signer> signer;
   std::vector<Operation> operations;
+  bool cross_check = false;  ///< As in Subject.
 };
 
 /// Makes the call and says how much memory it took.
@@ -29,6 +31,7 @@ struct Bench {
   /// Called outside the timed calls, with the share of the work that is done.
   std::function<void(double done, const std::string& activity)> on_progress;
   std::function<void(const Round& round)> on_round;
+  Throughput throughput;  ///< Needed if the plan has several threads.
 };
 
 /// The header for a measurement of `tasks` on this machine, now.

@@ -41,11 +41,16 @@ struct Plan {
   std::optional<double> precision;
   std::int64_t warm_up_calls = 1000;  ///< Under the fixed protocol, like the next.
   std::int64_t timed_calls = 10000;
+  int threads = 1;  ///< If more, each run also times verification on up to this many at once.
 
   /// Of a run, under an interleaved protocol.
   [[nodiscard]] int rounds() const;
 };
 
+/// The signatures of one `verify-batch` call.
+inline constexpr std::size_t kBatchSize = 16;
+
+inline constexpr int kMostThreads = 4096;
 inline constexpr std::int64_t kMostCalls = 10'000'000;
 inline constexpr std::size_t kMostMessageBytes = 1'048'576;
 

@@ -21,6 +21,8 @@ struct Subject {
   std::string provider;
   std::string provider_version;
   std::vector<Operation> operations;
+  /// Not asked for, but timed to see whether the findings hold with another library too.
+  bool cross_check = false;
 
   [[nodiscard]] std::string full_name() const { return scheme.name + "@" + provider; }
 };
@@ -63,8 +65,10 @@ struct Observation {
   std::vector<double> accept_ns;
   std::vector<double> reject_ns;
   std::map<Operation, Footprint> footprints;
+  /// Verifications a second by thread count, from 1. Equal places were timed one after another.
+  std::map<int, std::vector<double>> rates;
 
-  /// Takes in what was seen later.
+  /// Takes in what was seen later, but for the rates.
   void add(const Observation& more);
 };
 

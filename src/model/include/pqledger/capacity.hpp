@@ -31,6 +31,16 @@ struct BudgetUse {
   std::optional<std::int64_t> tx_per_block_at_target;
 };
 
+/// What the gain from a ledger's cores rests on.
+enum class Scaling {
+  linear,        ///< Assumed, for want of a measurement.
+  measured,      ///< At that many threads.
+  interpolated,  ///< Between measured counts.
+  extrapolated,  ///< In proportion from the largest measured count.
+};
+
+[[nodiscard]] std::string to_string(Scaling scaling);
+
 /// What full blocks ask of a node. Where a budget has a target, they are full to that.
 struct Load {
   double block_bytes = 0;  ///< On the wire.
@@ -68,9 +78,11 @@ struct Capacity {
   std::optional<Operation> verified_by;  ///< The timing behind C2.
   std::optional<double> verify_tx_us;    ///< Of one core, for all signatures of a transaction.
   double verify_votes_us = 0;            ///< Likewise, for the votes in a block.
-  std::optional<double> verify_tps;      ///< Equation 4, taking cores to scale linearly.
-  std::optional<double> proving_tps;     ///< Of one prover, if a proof is timed. It caps C2.
-  std::optional<double> effective_tps;   ///< Equation 5, which leaves C3 out.
+  std::optional<double> verify_tps;      ///< Equation 4, with the next in place of the cores.
+  double speedup = 1;                    ///< Of the ledger's cores over one.
+  Scaling scaling = Scaling::linear;
+  std::optional<double> proving_tps;    ///< Of one prover, if a proof is timed. It caps C2.
+  std::optional<double> effective_tps;  ///< Equation 5, which leaves C3 out.
   double propagation_tps = 0;
   /// C2 over C1, with the interval of the timing. Empty if C1 is zero or infinite.
   std::optional<Estimate> headroom;

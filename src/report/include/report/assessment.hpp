@@ -29,6 +29,7 @@ struct Assessment {
   std::string baseline_implementation;  ///< Such as "secp256k1 0.2.0", if it was timed.
   std::string origin;                   ///< Of the timings: "measured 2026-12-25".
   std::vector<Row> rows;
+  std::vector<Costs> cross_checks;  ///< liboqs's, from the same measurement. They are no rows.
   std::vector<std::string> warnings;
 
   [[nodiscard]] std::vector<Costs> costs() const;

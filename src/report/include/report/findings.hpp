@@ -9,7 +9,12 @@ namespace pqledger::report {
 
 /// The main paper's findings R1 to R5, each tested against these figures. One that needs a scheme
 /// or a timing that is missing is undecided. Where a scheme has several providers, the first
-/// decides, and the evidence says whether the others agree.
+/// decides, and the evidence says whether the others agree. Built-in code is always set
+/// against liboqs: as measured beside it, or else as the paper timed it.
 [[nodiscard]] std::vector<document::Finding> findings(const Assessment& assessment);
+
+/// Says that the built-in verifiers are unusually fast, and what changes with liboqs. Empty if none
+/// of them was timed.
+[[nodiscard]] std::string fairness_note(const Assessment& assessment);
 
 }  // namespace pqledger::report

@@ -1,0 +1,72 @@
+#include "measure/threads.hpp"
+
+#include <atomic>
+#include <numeric>
+#include <thread>
+#include <vector>
+
+#include <sched.h>
+
+#include "measure/clock.hpp"
+
+namespace pqledger::measure {
+namespace {
+
+/// Time for the scheduler to spread new threads over the cores, and for the caches to fill.
+constexpr double kSettleS = 2e-3;
+
+struct Crowd {
+  int threads;
+  std::atomic<int> started = 0;
+  std::atomic<int> finished = 0;
+};
+
+/// Every thread works from before the first starts counting until after the last has stopped, so
+/// none is ever timed with the machine to itself.
+double rate_in_crowd(Crowd& crowd, std::size_t next, double seconds,
+                     const std::function<void(std::size_t)>& call) {
+  MonotonicClock clock;
+  const double settled_s = clock.now_s() + kSettleS;
+  ++crowd.started;
+  do {
+    call(next++);
+  } while (crowd.started < crowd.threads || clock.now_s() < settled_s);
+
+  const double start_s = clock.now_s();
+  double calls = 0;
+  double elapsed_s = 0;
+  for (; elapsed_s < seconds; elapsed_s = clock.now_s() - start_s) {
+    call(next++);
+    ++calls;
+  }
+  for (++crowd.finished; crowd.finished < crowd.threads;) {
+    call(next++);
+  }
+  return calls / elapsed_s;
+}
+
+}  // namespace
+
+Throughput real_throughput() {
+  cpu_set_t cores{};
+  const bool known = sched_getaffinity(0, sizeof cores, &cores) == 0;
+  return [cores, known](int threads, double seconds, const std::function<void(std::size_t)>& call) {
+    Crowd crowd{threads};
+    std::vector<double> rates(static_cast<std::size_t>(threads));
+    {
+      std::vector<std::jthread> workers;
+      workers.reserve(rates.size());
+      for (std::size_t i = 0; i < rates.size(); ++i) {
+        workers.emplace_back([&, i] {
+          if (known) {
+            sched_setaffinity(0, sizeof cores, &cores);  // It has inherited its maker's one core.
+          }
+          rates[i] = rate_in_crowd(crowd, 37 * i, seconds, call);
+        });
+      }
+    }
+    return std::accumulate(rates.begin(), rates.end(), 0.0);
+  };
+}
+
+}  // namespace pqledger::measure
