@@ -119,13 +119,20 @@ template <typename Lane>
   }
 }
 
+// Pi renames the registers, and each turn of the loop must undo that, which GCC does with spills.
+// With AddressSanitizer, four rounds a turn take it over twenty seconds to compile.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr std::size_t kRoundsPerTurn = 1;
+#else
+constexpr std::size_t kRoundsPerTurn = 4;
+#endif
+
 template <typename Lane>
 [[gnu::always_inline]] PQLEDGER_AVX512 inline void all_rounds(std::array<Lane, 25>& a) {
-  // Pi renames the registers, and the loop must undo that. Every round is too often for GCC.
 #pragma GCC unroll 1
-  for (std::size_t i = 0; i < kRounds; i += 4) {
+  for (std::size_t i = 0; i < kRounds; i += kRoundsPerTurn) {
 #pragma GCC unroll 4
-    for (std::size_t j = 0; j < 4; ++j) {
+    for (std::size_t j = 0; j < kRoundsPerTurn; ++j) {
       round(a, kRoundConstants[i + j]);
     }
   }

@@ -43,6 +43,10 @@ struct Kernels {
   /// FIPS 204, Algorithm 16, at 4 or 6 bits a coefficient, as the size of `out` says.
   void (*pack_w1)(MutableBytes out, const Poly& w1);
 
+  /// FIPS 204, Algorithm 17. The size of `out` gives the width, which is one that the standard
+  /// uses, and b minus every coefficient must fit it.
+  void (*bit_pack)(MutableBytes out, const Poly& w, std::int32_t b);
+
   /// FIPS 204, Algorithm 19: b minus each packed value. The size of `in` gives the width, which is
   /// one that the standard uses.
   void (*bit_unpack)(Poly& out, ByteView in, std::int32_t b);

@@ -5,6 +5,7 @@
 
 #include "ml_dsa/avx2.hpp"
 #include "ml_dsa/avx512.hpp"
+#include "ml_dsa/bit_packing.hpp"
 #include "ml_dsa/kernels.hpp"
 #include "ml_dsa/rejection.hpp"
 
@@ -118,6 +119,34 @@ PQLEDGER_AVX2 void pack_w1(MutableBytes out, const Poly& w1) {
   }
 }
 
+PQLEDGER_AVX2 inline Vec splat_word(std::uint64_t word) {
+  return _mm256_set1_epi64x(static_cast<long long>(word));
+}
+
+PQLEDGER_AVX2 void bit_pack(MutableBytes out, const Poly& w, std::int32_t b) {
+  const std::size_t bits = out.size() / packed_bytes(1);
+  // Four coefficients must fit a word. That leaves out z, which is packed once a signature.
+  if (bits > kD) {
+    ml_dsa::bit_pack(out, w, b);
+    return;
+  }
+  const auto quad_bits = 4 * static_cast<long long>(bits);
+  std::array<std::uint8_t, packed_bytes(kD) + 16> padded;
+  for (std::size_t i = 0; i < kN / 8; ++i) {
+    const Vec ones = sub(splat(b), load(&w[8 * i]));
+    const Vec pairs = (ones & splat_word(0xffffffff)) |
+                      _mm256_sllv_epi64(_mm256_srli_epi64(ones, 32), splat_word(bits));
+    const Vec quads = pairs | _mm256_sllv_epi64(_mm256_srli_si256(pairs, 8), splat_word(2 * bits));
+    // Words 0 and 2 hold four coefficients each. A shift by 64 clears a word.
+    const __m128i second = _mm256_castsi256_si128(_mm256_permute4x64_epi64(quads, 0xaa));
+    const __m128i eight = _mm_move_epi64(_mm256_castsi256_si128(quads)) |
+                          _mm_sllv_epi64(second, _mm_set_epi64x(64, quad_bits)) |
+                          _mm_srlv_epi64(second, _mm_set_epi64x(64 - quad_bits, 64));
+    std::memcpy(&padded[i * bits], &eight, sizeof(eight));
+  }
+  std::memcpy(out.data(), padded.data(), out.size());
+}
+
 /// Where eight coefficients lie in two 16-byte loads, the second from bits / 2 bytes further on.
 struct alignas(32) Layout {
   std::array<std::uint8_t, 32> bytes;
@@ -155,10 +184,6 @@ PQLEDGER_AVX2 void bit_unpack(Poly& out, ByteView in, std::int32_t b) {
     const Vec values = _mm256_srlv_epi32(_mm256_shuffle_epi8(raw, order), shifts) & mask;
     store(&out[i], sub(splat(b), values));
   }
-}
-
-PQLEDGER_AVX2 inline Vec splat_word(std::uint64_t word) {
-  return _mm256_set1_epi64x(static_cast<long long>(word));
 }
 
 /// The eight candidates in the three words from `word` on.
@@ -258,6 +283,7 @@ constexpr Kernels kAvx2Kernels{
     .make_hint = avx2::make_hint,
     .use_hint = avx2::use_hint,
     .pack_w1 = avx2::pack_w1,
+    .bit_pack = avx2::bit_pack,
     .bit_unpack = avx2::bit_unpack,
     .sample_uniform = avx2::sample_uniform,
     .sample_bounded = avx2::sample_bounded,

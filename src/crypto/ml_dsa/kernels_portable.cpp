@@ -125,6 +125,7 @@ constexpr Kernels kPortableKernels{
     .make_hint = make_hint,
     .use_hint = use_hint,
     .pack_w1 = simple_bit_pack,
+    .bit_pack = bit_pack,
     .bit_unpack = bit_unpack,
     .sample_uniform = sample_uniform,
     .sample_bounded = sample_bounded,

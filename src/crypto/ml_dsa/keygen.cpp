@@ -2,7 +2,6 @@
 #include <array>
 
 #include "ml_dsa/algorithms.hpp"
-#include "ml_dsa/bit_packing.hpp"
 #include "ml_dsa/encoding.hpp"
 #include "ml_dsa/sampling.hpp"
 
@@ -28,7 +27,7 @@ void keygen(const Instance& instance, ByteView xi, MutableBytes public_key,
   std::array<Poly, kMaxL + kMaxK> s;
   expand_s(instance, s, rho_prime);
   for (std::size_t i = 0; i < p.l + p.k; ++i) {
-    bit_pack(sk.s[i], s[i], p.eta);
+    instance.kernels.bit_pack(sk.s[i], s[i], p.eta);
   }
 
   std::array<NttPoly, kMaxL> s1_hat;
@@ -39,15 +38,15 @@ void keygen(const Instance& instance, ByteView xi, MutableBytes public_key,
     Poly t;
     instance.product(t, {&a_hat[i * p.l], p.l}, {s1_hat.data(), p.l});
     t += s[p.l + i];
-    Poly t1;
+    Poly minus_t1;
     Poly t0;
     for (std::size_t n = 0; n < kN; ++n) {
       const Split split = power2round(t[n]);
-      t1[n] = split.high;
+      minus_t1[n] = -split.high;
       t0[n] = split.low;
     }
-    simple_bit_pack(pk.t1[i], t1);
-    bit_pack(sk.t0[i], t0, kT0Bound);
+    instance.kernels.bit_pack(pk.t1[i], minus_t1, 0);
+    instance.kernels.bit_pack(sk.t0[i], t0, kT0Bound);
   }
   Shake256(instance.backend).absorb(public_key).squeeze(sk.tr);
 }

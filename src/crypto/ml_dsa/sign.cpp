@@ -3,7 +3,6 @@
 #include <string>
 
 #include "ml_dsa/algorithms.hpp"
-#include "ml_dsa/bit_packing.hpp"
 #include "ml_dsa/encoding.hpp"
 #include "ml_dsa/sampling.hpp"
 #include "ml_dsa/transcript.hpp"
@@ -52,7 +51,7 @@ class Signer {
   void encode(const SignatureParts<MutableBytes>& signature) const {
     std::copy_n(c_tilde_.begin(), signature.c_tilde.size(), signature.c_tilde.begin());
     for (std::size_t j = 0; j < p_.l; ++j) {
-      bit_pack(signature.z[j], z_[j], p_.gamma1);
+      kernels_.bit_pack(signature.z[j], z_[j], p_.gamma1);
     }
     hint_bit_pack(signature.h, {h_.data(), p_.k});
   }

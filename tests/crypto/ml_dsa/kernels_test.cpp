@@ -194,6 +194,9 @@ void check_packing(const Poly& values, unsigned bits) {
     Poly out;
     kernels_for(backend).bit_unpack(out, packed, 5);
     ASSERT_EQ(out, tabulate([&](std::size_t i) { return 5 - values[i]; }));
+    Bytes repacked(expected.size());
+    kernels_for(backend).bit_pack(repacked, out, 5);
+    ASSERT_EQ(repacked, expected) << backend.name();
     if (bits == 4 || bits == 6) {
       Bytes w1(expected.size());
       kernels_for(backend).pack_w1(w1, values);
