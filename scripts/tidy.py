@@ -1,7 +1,8 @@
 """Runs clang-tidy on each unit of the sanitize build, unless the same content has passed before.
 
 That build has one unit a folder. Most of clang-tidy's time goes to the standard headers, so this is
-several times quicker than going file by file.
+several times quicker than going file by file. Version 22 is the first that runs no checks on them,
+which makes it three times quicker again.
 Arguments narrow the run to the units whose path holds one of them.
 """
 
@@ -17,7 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pqledger" / "tidy"
 # The compiler's warnings are the build's concern. At its default depth, the analyzer alone would

@@ -2,7 +2,7 @@
 
 // Kernels enable their instructions function by function. A per-file -mavx2 would also compile the
 // standard library's inline functions with AVX2, and the linker could hand those to any caller.
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #define PQLEDGER_X86_64 1
 #define PQLEDGER_AVX2 [[gnu::target("avx2,bmi,bmi2,popcnt")]]
 #define PQLEDGER_AVX512 [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx2,bmi,bmi2,popcnt")]]

@@ -156,7 +156,7 @@ class Estimator {
   /// The bootstrap's medians; none if the data cannot bear an interval.
   [[nodiscard]] std::vector<double> draw(const Series& series, Samples samples) const {
     const bool quiet = header_->plan.protocol == Protocol::quiet;
-    if (series.clusters < (quiet ? 4 : 2) ||
+    if (series.clusters < (quiet ? 4U : 2U) ||
         (has_pool_error(series) && samples.by_triple.size() < 2)) {
       return {};
     }

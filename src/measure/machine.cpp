@@ -11,7 +11,7 @@
 #include "base/output.hpp"
 #include "base/text.hpp"
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include <cpuid.h>
 #endif
 
@@ -61,7 +61,7 @@ std::vector<std::string> cpu_features() {
 }
 
 std::string hypervisor() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   std::array<unsigned, 4> words{};
   __cpuid(1, words[0], words[1], words[2], words[3]);
   if ((words[2] >> 31U) == 0) {

@@ -35,9 +35,10 @@ double rate_in_crowd(Crowd& crowd, std::size_t next, double seconds,
   const double start_s = clock.now_s();
   double calls = 0;
   double elapsed_s = 0;
-  for (; elapsed_s < seconds; elapsed_s = clock.now_s() - start_s) {
+  while (elapsed_s < seconds) {
     call(next++);
     ++calls;
+    elapsed_s = clock.now_s() - start_s;
   }
   for (++crowd.finished; crowd.finished < crowd.threads;) {
     call(next++);

@@ -82,6 +82,7 @@ std::string scaling_note(const Assessment& assessment) {
                               "interpolated between measured thread counts",
                               "measured on fewer threads, and assumed to be linear from there,"};
   std::vector<std::string> parts;
+  parts.reserve(groups.size());
   for (const auto& [scaling, labels] : groups) {
     parts.push_back(fmt::format("{} for {}", kBases.at(static_cast<std::size_t>(scaling)),
                                 in_few_words(labels)));

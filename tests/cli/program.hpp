@@ -26,6 +26,7 @@ class Program : public ::testing::Test {
     const std::string script = scratch.write(
         ".script", "cd '" + scratch.folder() + "'\nPATH='" PQLEDGER_FOLDER "':$PATH\n{\n" + line +
                        "\n} >.out 2>.err\n");
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests type what a user would
     const int status = std::system(("bash '" + script + "' </dev/null").c_str());
     return {WEXITSTATUS(status), scratch.read(".out"), scratch.read(".err")};
   }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include <cpuid.h>
 #include <immintrin.h>
 #endif
@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kShaBlockBytes = 64;
 constexpr std::size_t kBatchBytes = 1U << 15U;  // Stays in the cache.
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 
 /// FIPS 180-4, 4.2.2 and 5.3.3: the first 32 bits of the fractions of the primes' roots.
 template <std::size_t Count>
@@ -242,7 +242,7 @@ void HashBatch::stage(std::initializer_list<ByteView> parts) {
 }
 
 void HashBatch::flush() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   digests_.resize(digests_.size() + ends_.size());
   hash_in_pairs(staged_, ends_, std::span(digests_).last(ends_.size()));
   ends_.clear();

@@ -46,7 +46,7 @@ template <unsigned Bits>
 /// end.
 template <typename Lane>
 [[gnu::always_inline]] inline void settle([[maybe_unused]] Lane& sum) {
-#if !defined(__clang__)
+#ifndef __clang__
   if constexpr (sizeof(Lane) == sizeof(std::uint64_t)) {
     asm("" : "+r"(sum));
   }

@@ -29,8 +29,7 @@ void compress(typename Sha2<Word>::State& state, ByteView blocks,
 }
 
 template <typename Word>
-typename Sha2<Word>::Digest finish(typename Sha2<Word>::State state, ByteView padded,
-                                   Backend backend) {
+Sha2<Word>::Digest finish(typename Sha2<Word>::State state, ByteView padded, Backend backend) {
   compress<Word>(state, padded, backend);
   typename Sha2<Word>::Digest digest;
   for (std::size_t i = 0; i < state.size(); ++i) {
@@ -64,7 +63,7 @@ Sha2<Word>& Sha2<Word>::update(ByteView input) {
 }
 
 template <typename Word>
-typename Sha2<Word>::Digest Sha2<Word>::digest() const {
+Sha2<Word>::Digest Sha2<Word>::digest() const {
   const std::size_t held = length_ % kBlockBytes;
   std::array<std::uint8_t, 2 * kBlockBytes> buffer{};
   std::copy_n(pending_.begin(), held, buffer.begin());
@@ -104,8 +103,8 @@ void Sha2<Word>::digest_each(ByteView tails, std::span<Digest> digests) const {
 }
 
 template <typename Word>
-typename Sha2<Word>::Digest Sha2<Word>::hmac(ByteView key, std::initializer_list<ByteView> parts,
-                                             Backend backend) {
+Sha2<Word>::Digest Sha2<Word>::hmac(ByteView key, std::initializer_list<ByteView> parts,
+                                    Backend backend) {
   std::array<std::uint8_t, kBlockBytes> k0{};
   if (key.size() > kBlockBytes) {
     std::ranges::copy(Sha2(backend).update(key).digest(), k0.begin());
