@@ -18,6 +18,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters.hpp"
 #include "fuzz/signatures/source.hpp"
 #include "fuzz/signatures/verdicts.hpp"
 #include "liboqs_api.hpp"
@@ -32,13 +33,14 @@ struct Share {
   std::size_t samples_per_signature;
 };
 
-/// SLH-DSA has no decoder to speak of, and takes a hundred times as long.
+/// SLH-DSA has no decoder to speak of, and takes a hundred times as long. liboqs lacks the keyrec
+/// sets, so they come on top of the million.
 std::vector<Share> shares() {
   std::vector<Share> all{{"ML-DSA-44", 160'000, 8},         {"ML-DSA-65", 80'000, 8},
-                         {"ML-DSA-87", 60'000, 8},          {"FN-DSA-512", 255'200, 8},
+                         {"ML-DSA-87", 60'000, 8},          {"FN-DSA-512", 395'200, 8},
                          {"FN-DSA-1024", 100'000, 8},       {"FN-DSA-padded-512", 140'000, 8},
-                         {"FN-DSA-padded-1024", 60'000, 8}, {"FN-DSA-keyrec-512", 100'000, 8},
-                         {"FN-DSA-keyrec-1024", 40'000, 8}};
+                         {"FN-DSA-padded-1024", 60'000, 8}, {"FN-DSA-keyrec-512", 60'000, 8},
+                         {"FN-DSA-keyrec-1024", 20'000, 8}};
   for (const char* hash : {"SHA2", "SHAKE"}) {
     for (const int bits : {128, 192, 256}) {
       all.push_back({fmt::format("SLH-DSA-{}-{}s", hash, bits), 400, 100});
@@ -107,6 +109,11 @@ Totals compare_scheme(const Share& share, std::size_t count, std::uint64_t seed)
   if (liboqs) {
     signers.push_back(liboqs.get());
   }
+  // Where builtin runs AVX-512, the AVX2 kernels would go unseen.
+  const auto avx2 = providers::make_builtin("avx2", {.avx2 = true})->open(builtin->info().scheme);
+  if (crypto::Backend::best().avx512) {
+    signers.push_back(avx2.get());
+  }
   const auto unpadded = share.name.starts_with("FN-DSA-padded")
                             ? std::make_unique<UnpaddedSignatures>(share.name)
                             : nullptr;
@@ -159,7 +166,7 @@ bool compare_all(std::span<char*> arguments) {
   }
   print_row("All", all, "");
   fmt::print(
-      "Unpadded: valid signatures without their padding. All three providers reject them, but "
+      "Unpadded: valid signatures without their padding. All providers reject them, but "
       "liboqs accepts them\nwhen it is called without our adapter's check of the length.\n");
   return all.differences == 0;
 }

@@ -12,3 +12,7 @@ target_link_libraries(blocks_fuzz PRIVATE pqledger::blocks)
 target_link_libraries(signatures_fuzz PRIVATE pqledger::crypto)
 target_include_directories(signatures_fuzz PRIVATE
   "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/src/crypto")
+if(PQLEDGER_FUZZ)
+  # Tracing the comparisons in the hash kernels would take most of the run.
+  target_compile_options(pqledger_crypto PRIVATE -fno-sanitize-coverage=trace-cmp)
+endif()

@@ -19,11 +19,11 @@
 namespace pqledger::testing {
 namespace {
 
-// SLH-DSA reads only lengths, so a set of each hash stands for the rest.
+// SLH-DSA's sets share their checks, which are of lengths alone; this one verifies quickest.
 constexpr std::array kNames{"ML-DSA-44",          "ML-DSA-65",         "ML-DSA-87",
                             "FN-DSA-512",         "FN-DSA-1024",       "FN-DSA-padded-512",
                             "FN-DSA-padded-1024", "FN-DSA-keyrec-512", "FN-DSA-keyrec-1024",
-                            "SLH-DSA-SHA2-128f",  "SLH-DSA-SHAKE-128f"};
+                            "SLH-DSA-SHA2-128s"};
 
 enum Call : std::uint8_t { verifying, signing };
 constexpr std::size_t kHeaderBytes = 8;
