@@ -132,7 +132,7 @@ class Builtin : public Provider {
                          .can_prepare = true,
                          .reproduces_known_answers = make != crypto::make_fn_dsa,
                          .can_recover = can_recover,
-                         .can_batch = true},
+                         .can_batch = make != crypto::make_slh_dsa},
             std::move(code));
       }
     }
