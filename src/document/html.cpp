@@ -22,6 +22,18 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
                      style.empty() ? "" : fmt::format(" class=\"{}\"", style), escape_xml(text));
 }
 
+std::string brief(const std::vector<Topic>& topics) {
+  std::string out;
+  for (const Topic& topic : topics) {
+    out += "<section>\n" + element("h2", topic.heading, "label") + "<ul>\n";
+    for (const std::string& point : topic.points) {
+      out += element("li", point);
+    }
+    out += "</ul>\n</section>\n";
+  }
+  return out.empty() ? out : "<div class=\"brief\">\n" + out + "</div>\n";
+}
+
 std::string summary(const Document& document) {
   std::string out;
   if (!document.verdict.empty() || !document.highlights.empty()) {
@@ -37,6 +49,7 @@ std::string summary(const Document& document) {
     }
     out += "</section>\n";
   }
+  out += brief(document.brief);
   if (!document.warnings.empty()) {
     out += "<section class=\"warnings\">\n" + element("h2", "Warnings", "label") + "<ul>\n";
     for (const std::string& warning : document.warnings) {
@@ -78,7 +91,7 @@ std::string table_element(const Table& table) {
 
 /// A titled box that scrolls sideways, by keyboard too.
 std::string exhibit(std::string_view title, std::string_view basis, std::string_view content,
-                    const std::vector<std::string>& notes) {
+                    const std::vector<std::string>& notes, std::string_view command = {}) {
   std::string out = "<figure>\n";
   if (!title.empty() || !basis.empty()) {
     out += fmt::format("<figcaption>{}\n{}</figcaption>\n", escape_xml(title),
@@ -88,11 +101,15 @@ std::string exhibit(std::string_view title, std::string_view basis, std::string_
   for (const std::string& note : notes) {
     out += element("p", note, "note");
   }
+  if (!command.empty()) {
+    out +=
+        fmt::format("<p class=\"note command\">Made by <code>{}</code></p>\n", escape_xml(command));
+  }
   return out + "</figure>\n";
 }
 
 std::string html(const Table& table) {
-  return exhibit(table.title, table.basis, table_element(table), table.notes);
+  return exhibit(table.title, table.basis, table_element(table), table.notes, table.command);
 }
 
 std::string html(const Figure& figure) {

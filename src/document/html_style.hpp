@@ -8,26 +8,31 @@ inline constexpr std::string_view kStyleSheet = R"css(
 :root { color-scheme: light; --ink: #1c2229; --muted: #535d68; --line: #d5dae0; --wash: #f4f6f8;
   --accent: #005a8d; }
 * { box-sizing: border-box; }
-body { max-width: 66rem; margin: 0 auto; padding: 3rem 2rem 5rem; color: var(--ink);
+body { max-width: 66rem; margin: 0 auto; padding: 1.5rem 2rem 5rem; color: var(--ink);
   background: #fff; overflow-wrap: break-word; -webkit-text-size-adjust: 100%;
   font: 1rem/1.55 -apple-system, "Segoe UI", "Liberation Sans", Arial, sans-serif; }
 h1, h2 { font-family: Charter, Georgia, "Liberation Serif", serif; line-height: 1.2; }
-h1 { margin: 0; font-size: 2.2rem; }
+h1 { margin: 0; font-size: 1.9rem; }
 h2 { margin: 3rem 0 1rem; padding-bottom: .4rem; border-bottom: 1px solid var(--line);
   font-size: 1.55rem; }
 h2 .number { margin-right: .4rem; color: var(--muted); }
 p { max-width: 48rem; margin: .8rem 0; }
 a { color: var(--accent); text-underline-offset: .15em; }
-header p { color: var(--muted); }
+header p { max-width: none; margin: .3rem 0; color: var(--muted); font-size: .93rem; }
 h2.label { margin: 0 0 .4rem; padding: 0; border: 0; color: var(--muted); font-family: inherit;
   font-size: .78rem; letter-spacing: .08em; text-transform: uppercase; }
-.verdict, .warnings { margin: 1.5rem 0; padding: 1.2rem 1.4rem; border-left: 4px solid; }
+.verdict, .warnings { margin: 1rem 0; padding: 1rem 1.4rem; border-left: 4px solid; }
 .verdict { border-color: var(--accent); background: var(--wash); }
 .verdict p { max-width: none; margin: 0; font-size: 1.15rem; }
 .highlights { display: grid; grid-template-columns: repeat(auto-fit, minmax(12rem, 1fr));
-  gap: 1rem 1.5rem; margin: 1.1rem 0 0; padding: 1rem 0 0; border-top: 1px solid var(--line);
+  gap: 1rem 1.5rem; margin: .8rem 0 0; padding: .7rem 0 0; border-top: 1px solid var(--line);
   list-style: none; color: var(--muted); font-size: .85rem; line-height: 1.35; }
 .highlights b { display: block; color: var(--accent); font-size: 1.6rem; }
+.brief { display: grid; grid-template-columns: repeat(auto-fit, minmax(16rem, 1fr)); gap: 1rem 2rem;
+  margin: 1.2rem 0 2rem; font-size: .9rem; line-height: 1.4; }
+.brief ul { margin: 0; padding-left: 1.1rem; }
+.brief li { margin-bottom: .35rem; }
+.command code { font-size: .92em; overflow-wrap: anywhere; }
 .warnings { border-color: #c98500; background: #fdf7e9; font-size: .93rem; }
 .warnings ul, nav ol { margin: 0; padding-left: 1.5rem; }
 nav { margin: 2rem 0; }

@@ -58,6 +58,7 @@ struct Table {
   std::vector<std::vector<Value>> rows;  ///< Each has one value for each column.
   std::vector<std::string> notes;
   Audience audience = Audience::everyone;
+  std::string command;  ///< The command line that makes it, shown in HTML only.
 };
 
 struct Figure {
@@ -97,6 +98,12 @@ struct Highlight {
   std::string label;
 };
 
+/// One question of a reader's, and its answer in a few short points.
+struct Topic {
+  std::string heading;
+  std::vector<std::string> points;
+};
+
 /// What a command found. Every string is plain text, which each renderer escapes for its format.
 struct Document {
   std::string command;
@@ -104,6 +111,7 @@ struct Document {
   std::string subtitle;
   std::string verdict;                ///< The answer, in a sentence or a few.
   std::vector<Highlight> highlights;  ///< Shown beside the verdict, in HTML only.
+  std::vector<Topic> brief;           ///< Likewise.
   std::vector<std::string> warnings;  ///< Kept in JSON and HTML; the caller prints them to stderr.
   std::vector<Section> sections;
 };

@@ -28,6 +28,8 @@ struct Assessment {
   bool level_matched = false;
   std::string baseline_implementation;  ///< Such as "secp256k1 0.2.0", if it was timed.
   std::string origin;                   ///< Of the timings: "measured 2026-12-25".
+  /// In a study's report: the flags that give a command these timings, schemes and ledger.
+  std::string flags;
   std::vector<Row> rows;
   std::vector<Costs> cross_checks;  ///< liboqs's, from the same measurement. They are no rows.
   std::vector<std::string> warnings;
