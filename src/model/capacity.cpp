@@ -9,97 +9,14 @@
 
 #include "base/real.hpp"
 #include "base/units.hpp"
-#include "model/consensus.hpp"
+#include "checking.hpp"
 #include "packing.hpp"
-#include "pqledger/error.hpp"
 
 namespace pqledger {
 namespace {
 
+using model::Checking;
 using model::Packing;
-
-struct Speedup {
-  Estimate factor;
-  Scaling basis = Scaling::linear;
-};
-
-/// What one scheme's signatures cost a validator.
-struct Checking {
-  Operation operation = Operation::verify;
-  Estimate transaction_us;  ///< Over the mix of traffic.
-  double votes_us = 0;      ///< A block.
-  Speedup speedup;
-};
-
-std::optional<Estimate> checked_time(const Costs& costs, Operation operation) {
-  const auto timing = costs.timing(operation);
-  if (timing && (!std::isfinite(timing->microseconds.value) || timing->microseconds.value <= 0)) {
-    throw InputError(
-        fmt::format("{}: the verification time must be more than zero", costs.scheme.name));
-  }
-  return timing ? std::optional(timing->microseconds) : std::nullopt;
-}
-
-Estimate scaled(Estimate estimate, double factor) {
-  estimate.value *= factor;
-  if (estimate.interval) {
-    estimate.interval = {estimate.interval->low * factor, estimate.interval->high * factor};
-  }
-  return estimate;
-}
-
-/// The ends of the intervals are mixed alike, which can only overstate the width.
-Estimate blend(const Estimate& first, double share, const Estimate& second) {
-  Estimate result{std::lerp(second.value, first.value, share)};
-  if (first.interval && (second.interval || share == 1)) {
-    const Interval other = second.interval.value_or(Interval{});
-    result.interval = {std::lerp(other.low, first.interval->low, share),
-                       std::lerp(other.high, first.interval->high, share)};
-  }
-  return result;
-}
-
-Speedup speedup_of(const Costs& costs, std::int64_t cores) {
-  std::pair<int, Estimate> below{1, {1, Interval{1, 1}}};
-  for (const auto& [threads, factor] : costs.speedups) {
-    if (threads < 2 || !std::isfinite(factor.value) || factor.value <= 0) {
-      throw InputError(costs.scheme.name + ": a speed-up must be positive, on two threads or more");
-    }
-    if (threads >= cores && cores > 1) {
-      const double share = real(cores - below.first) / (threads - below.first);
-      return {blend(factor, share, below.second),
-              threads == cores ? Scaling::measured : Scaling::interpolated};
-    }
-    below = cores > 1 ? std::pair(threads, factor) : below;
-  }
-  return {scaled(below.second, real(cores) / below.first),
-          below.first > 1 ? Scaling::extrapolated : Scaling::linear};
-}
-
-std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
-                                    const Ledger& ledger) {
-  const Levers& levers = ledger.levers;
-  const auto plain = checked_time(costs, Operation::verify);
-  const auto old = checked_time(baseline, Operation::verify);
-  if (!plain || (levers.migrated < 1 && !old)) {
-    return std::nullopt;
-  }
-  const model::Poll poll = model::poll_of(ledger.overhead);
-  const double votes =
-      model::votes_aggregate(costs.scheme, ledger.overhead) ? 0 : poll.certificates * poll.signers;
-  Checking result{Operation::verify, *plain, votes * plain->value, speedup_of(costs, ledger.cores)};
-  const bool prepared = levers.verify == VerifyMode::prepared;
-  const Operation faster = prepared ? Operation::verify_prepared : Operation::verify_batch;
-  if (const auto time = checked_time(costs, faster); time && levers.verify != VerifyMode::plain) {
-    result.operation = faster;
-    // Only a key that was seen before can have been prepared.
-    result.transaction_us = blend(*time, prepared ? levers.key_reuse : 1, *plain);
-  }
-  result.transaction_us =
-      scaled(blend(result.transaction_us, levers.migrated, old.value_or(Estimate{})),
-             real(ledger.signatures));
-  return result;
-}
 
 void add_block_space(Capacity& result, const Packing& packing, const Ledger& ledger) {
   result.budgets = packing.budget_uses();
@@ -354,7 +271,7 @@ std::vector<Capacity> capacity(std::span<const Costs> schemes, const Costs& base
     const Packing packing(costs.scheme, old, rules);
     Capacity result = payload_bounds(costs.scheme, packing, rules);
     add_comparison(result, packing, reference, rules);
-    const auto& checking = times.emplace_back(checking_of(costs, baseline, rules));
+    const auto& checking = times.emplace_back(model::checking_of(costs, baseline, rules));
     if (checking) {
       add_verification(result, *checking, rules);
       result.shrink_factor =

@@ -59,22 +59,32 @@ Parts parts_of(const Scheme& scheme, const Credential& own, const Ledger& ledger
   return parts;
 }
 
-double cost_of(const Parts& parts, const Budget& budget, const Verifier* verifier, double count) {
+/// Of the signatures and keys, and of checking them.
+double signing_cost(const Parts& parts, const Budget& budget, const Verifier* verifier,
+                    double count) {
   const Prices& price = budget.prices;
-  const double fixed = price.transaction + price.fixed_byte * (parts.fixed + parts.envelope) +
-                       price.witness_byte * parts.witness;
   double checks = 0;
   if (verifier != nullptr) {
     const auto cost = verifier->costs.find(budget.name);
     checks = cost == verifier->costs.end() ? 0 : count * cost->second;
     if (std::ranges::count(verifier->free_in, budget.name) > 0) {
-      return fixed + checks;
+      return checks;
     }
   }
   // EIP-7623: execution and call data together pay at least the floor.
-  return fixed + std::max(checks + price.signature * count + price.framing_byte * parts.framing +
-                              price.signature_byte * parts.signatures + price.key_byte * parts.keys,
-                          price.floor_byte * (parts.signatures + parts.keys));
+  return std::max(checks + price.signature * count + price.framing_byte * parts.framing +
+                      price.signature_byte * parts.signatures + price.key_byte * parts.keys,
+                  price.floor_byte * (parts.signatures + parts.keys));
+}
+
+double cost_of(const Parts& parts, const Budget& budget, const Verifier* verifier, double count) {
+  const Prices& price = budget.prices;
+  return price.transaction + price.fixed_byte * (parts.fixed + parts.envelope) +
+         price.witness_byte * parts.witness + signing_cost(parts, budget, verifier, count);
+}
+
+bool some_bring_keys(const Credential& own, const Levers& levers) {
+  return own.key == KeyMode::stored && levers.key_reuse < 1;
 }
 
 Transaction priced(const Scheme& scheme, const Ledger& ledger, const Credential& own,
@@ -206,10 +216,28 @@ Transaction mixed(const Transaction& first, double share, const Transaction& sec
 Transaction transaction(const Scheme& scheme, const Ledger& ledger) {
   const Credential own = credential(scheme, ledger);
   const Transaction usual = priced(scheme, ledger, own, own.key == KeyMode::carried);
-  const double reuse = ledger.levers.key_reuse;
-  return own.key == KeyMode::stored && reuse < 1
-             ? mixed(usual, reuse, priced(scheme, ledger, own, true))
+  return some_bring_keys(own, ledger.levers)
+             ? mixed(usual, ledger.levers.key_reuse, priced(scheme, ledger, own, true))
              : usual;
+}
+
+std::vector<Remainder> remainders(const Scheme& scheme, const Ledger& ledger) {
+  const Credential own = credential(scheme, ledger);
+  const auto remainder = [&](bool with_keys) {
+    const Parts parts = parts_of(scheme, own, ledger, with_keys);
+    Remainder rest{{parts.witness, parts.signatures, parts.keys, parts.framing}};
+    for (const Budget& budget : discounted_budgets(ledger)) {
+      rest.costs.push_back(
+          {budget.prices.witness_byte * parts.witness,
+           signing_cost(parts, budget, ledger.verifier_of(scheme.name), real(ledger.signatures))});
+    }
+    return rest;
+  };
+  std::vector<Remainder> all{remainder(own.key == KeyMode::carried)};
+  if (some_bring_keys(own, ledger.levers)) {
+    all.push_back(remainder(true));
+  }
+  return all;
 }
 
 Ledger without_levers(Ledger ledger) {

@@ -41,6 +41,16 @@ struct Transaction {
 
 [[nodiscard]] Transaction transaction(const Scheme& scheme, const Ledger& ledger);
 
+/// What a transaction holds beside its fixed bytes and the prefix around the whole. Added to those
+/// in this order, the terms give transaction()'s figures to the last bit.
+struct Remainder {
+  std::vector<double> bytes;
+  std::vector<std::vector<double>> costs;  ///< In each of Ledger::budgets().
+};
+
+/// Of the usual transaction, and then, if not all stored keys are reused, of one that brings them.
+[[nodiscard]] std::vector<Remainder> remainders(const Scheme& scheme, const Ledger& ledger);
+
 /// The mean of `share` of the first and the rest of the second, with the first's credential.
 [[nodiscard]] Transaction mixed(const Transaction& first, double share, const Transaction& second);
 

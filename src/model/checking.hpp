@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "pqledger/capacity.hpp"
+
+namespace pqledger::model {
+
+struct Speedup {
+  Estimate factor;
+  Scaling basis = Scaling::linear;
+};
+
+/// What one scheme's signatures cost a validator.
+struct Checking {
+  Operation operation = Operation::verify;
+  Estimate transaction_us;  ///< Over the mix of traffic.
+  double votes_us = 0;      ///< A block.
+  Speedup speedup;
+};
+
+/// Empty without the timings that it needs. Throws InputError for one that is not positive.
+[[nodiscard]] std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
+                                                  const Ledger& ledger);
+
+}  // namespace pqledger::model
