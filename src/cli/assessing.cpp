@@ -17,15 +17,18 @@ Options brief_seconds_option() {
   return {{"--seconds", "TIME", "Of the measurement here (default: 2, or more for many schemes)"}};
 }
 
-/// One short run, of verification alone.
-Timings time_briefly(const Arguments& arguments, const Ledger& ledger,
-                     const std::string& baseline) {
-  auto requests = read_schemes(arguments, "paper");
+/// One short run.
+Timings time_briefly(const Arguments& arguments, const Ledger& ledger, const std::string& baseline,
+                     const TimingNeeds& needs) {
+  auto requests = read_schemes(arguments, needs.schemes);
   for (catalogue::Request& request : requests) {
     // A scheme that nobody implements still has its sizes.
     request.by_name = request.by_name && !request.provider.empty();
   }
   std::vector operations{Operation::verify};
+  if (needs.signing) {
+    operations.push_back(Operation::sign);
+  }
   if (ledger.levers.verify == VerifyMode::prepared || arguments.has("--levers")) {
     operations.push_back(Operation::verify_prepared);
   }
@@ -50,12 +53,13 @@ Timings time_briefly(const Arguments& arguments, const Ledger& ledger,
 
 }  // namespace
 
-Options assessment_options() {
-  return common_options("paper, or all in a file") + timings_option() + brief_seconds_option() +
-         figure_option() + ledger_options();
+Options assessment_options(const TimingNeeds& needs) {
+  return common_options(std::string(needs.schemes) + ", or all in a file") + timings_option() +
+         brief_seconds_option() + figure_option() + ledger_options();
 }
 
-report::Assessment read_assessment(const Arguments& arguments, Ledger fallback) {
+report::Assessment read_assessment(const Arguments& arguments, Ledger fallback,
+                                   const TimingNeeds& needs) {
   (void)read_format(arguments);  // Both are checked before the measurement.
   (void)read_threads(arguments);
   // The source comes first, since the other options may name a scheme that only it knows.
@@ -67,8 +71,8 @@ report::Assessment read_assessment(const Arguments& arguments, Ledger fallback) 
   }
   const Ledger ledger = read_ledger(arguments, std::move(fallback));
   const std::string baseline = read_baseline(arguments, ledger.baseline);
-  const Timings timings =
-      stored ? timings_of(arguments, *stored, baseline) : time_briefly(arguments, ledger, baseline);
+  const Timings timings = stored ? timings_of(arguments, *stored, baseline)
+                                 : time_briefly(arguments, ledger, baseline, needs);
   return assess_timings(arguments, timings, ledger, baseline);
 }
 

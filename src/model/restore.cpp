@@ -98,20 +98,25 @@ class Solver {
 
 }  // namespace
 
-Restoration restore(const Subject& subject, const Ledger& ledger) {
-  const Capacity now = subject.on(ledger);
-  Restoration result{subject.today_tps(ledger), now.throughput_tps()};
-  if (result.today_tps <= 0) {
-    return result;
-  }
-  const Solver solver(subject, result.today_tps);
+std::vector<Remedy> remedies_for(const Subject& subject, const Ledger& ledger, double target_tps) {
+  const bool timed = subject.on(ledger).verify_tps.has_value();
+  const Solver solver(subject, target_tps);
+  std::vector<Remedy> remedies;
   for (const Parameter& parameter : parameters(ledger)) {
     if (parameter.budget || is_discount(parameter) || parameter.name == "uplink" ||
-        (parameter.name == "cores" && now.verify_tps)) {
-      result.remedies.push_back(solver.alone(ledger, parameter));
+        (parameter.name == "cores" && timed)) {
+      remedies.push_back(solver.alone(ledger, parameter));
     }
   }
-  solver.together(ledger, result.remedies);
+  solver.together(ledger, remedies);
+  return remedies;
+}
+
+Restoration restore(const Subject& subject, const Ledger& ledger) {
+  Restoration result{subject.today_tps(ledger), subject.on(ledger).throughput_tps()};
+  if (result.today_tps > 0) {
+    result.remedies = remedies_for(subject, ledger, result.today_tps);
+  }
   return result;
 }
 

@@ -32,4 +32,8 @@ struct Restoration {
 
 [[nodiscard]] Restoration restore(const Subject& subject, const Ledger& ledger);
 
+/// The same remedies, for any throughput above zero.
+[[nodiscard]] std::vector<Remedy> remedies_for(const Subject& subject, const Ledger& ledger,
+                                               double target_tps);
+
 }  // namespace pqledger::model

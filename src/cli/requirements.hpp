@@ -1,0 +1,14 @@
+#pragma once
+
+#include "command.hpp"
+#include "report/advice.hpp"
+
+/// What a scheme must meet, for every command that gives advice.
+namespace pqledger::cli {
+
+[[nodiscard]] Options requirement_options();
+
+/// Throws InputError, so call it before any long work.
+[[nodiscard]] report::Requirements read_requirements(const Arguments& arguments);
+
+}  // namespace pqledger::cli

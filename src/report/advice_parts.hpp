@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/levers.hpp"
+#include "report/advice.hpp"
+
+/// The steps of advise(), in the order in which it takes them.
+namespace pqledger::report::advising {
+
+/// A hybrid's two schemes, or else the scheme itself.
+[[nodiscard]] std::vector<Scheme> parts_of(const Scheme& scheme);
+
+/// What a scheme's status allows.
+struct Standing {
+  std::string word;
+  std::vector<std::string> bars;  ///< Why no requirements can make it eligible.
+  std::vector<std::string> cautions;
+  bool final_standard = true;
+};
+
+[[nodiscard]] Standing standing_of(const Row& row);
+
+enum class Demand { level, standard, cnsa2, throughput, signing };
+
+/// A requirement that a scheme is not shown to meet.
+struct Miss {
+  enum class Kind { fails, too_close, unchecked };
+  Demand demand = Demand::level;
+  Kind kind = Kind::fails;
+  std::string reason;
+  double factor = 1;  ///< By which a rate or a time falls short.
+};
+
+[[nodiscard]] std::vector<Miss> misses_of(const Assessment& assessment, const Row& row,
+                                          const Requirements& requirements);
+
+/// The row with every timing at one end of its interval: `&Interval::high` is the slow one.
+[[nodiscard]] model::Subject at_end(const Assessment& assessment, const Row& row,
+                                    double Interval::* end);
+
+/// An estimate's interval, or else its value alone.
+[[nodiscard]] Interval span_of(const Estimate& estimate);
+
+/// In seconds.
+[[nodiscard]] std::optional<Estimate> sign_time(const Row& row);
+[[nodiscard]] std::optional<Estimate> verify_time(const Row& row);
+
+/// Sets `pareto`, `beaten_by` and `tied_with`, and adds where each falls behind to `trade_offs`.
+void compare_eligible(std::span<Counsel> all);
+
+/// Sets `changes` and `restoring`.
+void add_changes(const Assessment& assessment, Counsel& counsel);
+
+[[nodiscard]] std::vector<Opening> nearest_openings(const Assessment& assessment,
+                                                    const Requirements& requirements);
+
+/// An entry of data/advice.toml.
+struct Note {
+  std::string topic;
+  std::vector<std::string> families;
+  std::string drawback;  ///< Empty if it is none.
+  std::string text;
+  std::string credit;
+  std::vector<std::string> sources;
+  std::string as_of;
+
+  [[nodiscard]] bool covers(const Scheme& scheme) const;
+};
+
+[[nodiscard]] const std::vector<Note>& family_notes();
+
+/// Its notes' drawbacks, and last the topics on which there is no note.
+[[nodiscard]] std::vector<std::string> drawbacks_of(const Scheme& scheme);
+
+/// "NIST level 3 or more and a final standard". Empty if there are none.
+[[nodiscard]] std::string requirements_in_words(const Requirements& requirements);
+
+[[nodiscard]] std::string verdict_of(const Assessment& assessment, const Advice& advice);
+
+}  // namespace pqledger::report::advising
