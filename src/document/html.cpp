@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "document/render.hpp"
+#include "html_panel.hpp"
 #include "html_style.hpp"
 #include "svg/figure.hpp"
 #include "table_view.hpp"
@@ -12,6 +13,9 @@
 
 namespace pqledger::document {
 namespace {
+
+constexpr const char* kPolicy =
+    "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'";
 
 /// An element that holds only `text`; nothing if that is empty.
 std::string element(std::string_view tag, std::string_view text, std::string_view style = {}) {
@@ -140,7 +144,7 @@ std::string contents_and_sections(const Document& document) {
   int number = 0;
   for (const Section& section : document.sections) {
     const auto blocks = shown_blocks(section, Medium::page, true);
-    if (blocks.empty()) {
+    if (blocks.empty() && !section.panel) {
       continue;
     }
     sections += "<section>\n";
@@ -154,6 +158,9 @@ std::string contents_and_sections(const Document& document) {
     for (const Block* block : blocks) {
       sections += std::visit([](const auto& content) { return html(content); }, *block);
     }
+    if (section.panel) {
+      sections += panel_element(*section.panel);
+    }
     sections += "</section>\n";
   }
   if (number < 2) {
@@ -166,14 +173,16 @@ std::string contents_and_sections(const Document& document) {
 }  // namespace
 
 std::string render_html(const Document& document) {
+  const bool has_panel = std::ranges::any_of(
+      document.sections, [](const Section& section) { return section.panel.has_value(); });
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{}">
 <title>{}</title>
-<style>{}</style>
+<style>{}{}</style>
 </head>
 <body>
 <header>
@@ -183,9 +192,10 @@ std::string render_html(const Document& document) {
 </body>
 </html>
 )",
-                     escape_xml(document.title), kStyleSheet, element("h1", document.title),
-                     element("p", document.subtitle), summary(document),
-                     contents_and_sections(document));
+                     has_panel ? fmt::format("{}; {}", kPolicy, panel_policy()) : kPolicy,
+                     escape_xml(document.title), kStyleSheet, has_panel ? panel_style() : "",
+                     element("h1", document.title), element("p", document.subtitle),
+                     summary(document), contents_and_sections(document));
 }
 
 }  // namespace pqledger::document

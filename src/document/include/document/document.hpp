@@ -87,9 +87,29 @@ struct Paragraph {
 
 using Block = std::variant<Paragraph, Table, Figure, Finding>;
 
+/// A setting that a reader may change.
+struct Input {
+  std::string name;  ///< By which the script finds it.
+  std::string label;
+  std::string hint;
+  std::string value;
+  std::vector<std::string> choices;  ///< If empty, any text may be typed.
+};
+
+/// Settings, and the ceilings that a script redraws from them.
+struct WhatIf {
+  std::string introduction;
+  std::string fallback;  ///< Stands in its place where no script runs.
+  std::string basis;
+  std::vector<Input> inputs;
+  std::vector<std::string> notes;
+  std::string data;  ///< JSON, as what_if_view.js describes it.
+};
+
 struct Section {
   std::string title;  ///< May be empty.
   std::vector<Block> blocks;
+  std::optional<WhatIf> panel;  ///< After the blocks, in HTML only. A document has one at most.
 };
 
 /// A figure worth a glance: "124×", "least headroom (SLH-DSA-SHA2-128f)".
