@@ -23,8 +23,17 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src)
 
+include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()
+
 if(PQLEDGER_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  # For the lint. scripts/test-install builds it as a user does, against an installation.
+  add_executable(sign_and_size EXCLUDE_FROM_ALL examples/sign_and_size.cpp)
+  target_compile_options(sign_and_size PRIVATE ${PQLEDGER_WARNINGS})
+  target_link_libraries(sign_and_size PRIVATE pqledger::pqledger)
 endif()

@@ -7,8 +7,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build_packages=(
   g++ cmake ninja-build pkg-config
   libssl-dev libsecp256k1-dev libgmp-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  libtomlplusplus-dev zlib1g-dev libtbb-dev libgtest-dev libgmock-dev librapidcheck-dev
+  libtomlplusplus-dev zlib1g-dev libtbb-dev
 )
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -47,8 +48,10 @@ install_missing() {
 explain_needs() {
   say "pqledger needs a C++20 compiler (GCC 12 or Clang 19), CMake 3.25, Ninja and pkg-config, and the"
   say "development files of OpenSSL 3, libsecp256k1 0.2, GMP with its C++ interface, CLI11, fmt,"
-  say "nlohmann-json, toml++, zlib, oneTBB, GoogleTest and RapidCheck. Debian and Ubuntu call them:"
+  say "nlohmann-json, toml++, zlib and oneTBB. Debian and Ubuntu call them:"
   say "  ${build_packages[*]}"
+  say "The tests also need GoogleTest and RapidCheck:"
+  say "  ${test_packages[*]}"
 }
 
 is_configured() {
@@ -72,15 +75,23 @@ configure() {
   fi
 }
 
-# Installs what is missing, then brings one CMake target up to date.
+# Installs what is missing, then brings one CMake target up to date. The program alone needs no test
+# library.
 build() {
-  install_missing "${build_packages[@]}"
+  local packages=("${build_packages[@]}") options=()
+  [[ $1 == pqledger ]] || packages+=("${test_packages[@]}")
+  install_missing "${packages[@]}"
   mkdir -p "$root/build"
   (
     # Two scripts that start together take turns.
     if has flock; then flock 9; fi
+    if [[ $1 == pqledger ]]; then
+      is_configured || options=(-DPQLEDGER_BUILD_TESTS=OFF)
+    elif ! grep -qsx 'PQLEDGER_BUILD_TESTS:BOOL=ON' "$root/build/CMakeCache.txt"; then
+      options=(-DPQLEDGER_BUILD_TESTS=ON)
+    fi
     # shellcheck disable=SC2086  # The variable is a list of words.
-    configure ${PQLEDGER_CMAKE_OPTIONS:-}
+    configure "${options[@]}" ${PQLEDGER_CMAKE_OPTIONS:-}
     if [[ $(ninja -C "$root/build" -n "$1" 2>&1) != *"no work to do"* ]]; then
       say "Building in $root/build; the first build takes a few minutes."
       cmake --build "$root/build" --target "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" \

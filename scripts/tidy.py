@@ -100,7 +100,8 @@ def main(filters: list[str]) -> int:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lint, units))
     covered = {path for _, inputs in results for path in inputs}
-    sources = [path for folder in ("src", "tests") for path in (ROOT / folder).rglob("*.[ch]pp")]
+    folders = ("src", "tests", "examples")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.[ch]pp")]
     unbuilt = [] if filters else [path for path in sources if str(path) not in covered]
     for path in unbuilt:
         print(f"{path}: no target compiles this file, so nothing checks it")
