@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <iostream>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -9,8 +8,11 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "command.hpp"
+#include "console.hpp"
 #include "extensions.hpp"
+#include "manual.hpp"
 #include "measure/machine.hpp"
+#include "providers/provider.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -25,14 +27,26 @@ constexpr std::size_t kHelpColumn = 26;
 }
 
 void print_overview(const std::vector<Command>& commands) {
-  std::cout
-      << "What runs out first when a ledger moves to post-quantum signatures, and by how much.\n"
-         "Usage: pqledger COMMAND [OPTIONS]\n\nCommands:\n";
+  std::string text = fmt::format("{}.\nUsage: pqledger COMMAND [OPTIONS]\n\nCommands:\n", kPurpose);
   for (const Command& command : commands) {
-    std::cout << fmt::format("  {:<10}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
   }
-  std::cout
-      << "\nStart with `pqledger study`. `pqledger COMMAND --help` lists a command's options.\n";
+  print_text(text +
+             "\nStart with `pqledger study`. `pqledger COMMAND --help` lists a command's options,\n"
+             "and `pqledger --version` the providers that are here.\n");
+}
+
+void print_version() {
+  std::string text = fmt::format("pqledger {}\n\nProviders:\n", measure::tool_version());
+  for (const std::string& name : providers::provider_names()) {
+    const providers::Provider& library = providers::provider(name);
+    const std::string problem = library.problem();
+    // The remedy follows the semicolon, and is given when the provider is asked for.
+    text += fmt::format(
+        "  {:<11}{}\n", name,
+        problem.empty() ? library.version() : "absent: " + problem.substr(0, problem.find("; ")));
+  }
+  print_text(text);
 }
 
 void refuse_extras(const Command& command, const std::vector<std::string>& extras) {
@@ -46,7 +60,8 @@ void refuse_extras(const Command& command, const std::vector<std::string>& extra
   }
 }
 
-int run(const Command& command, std::vector<std::string> words) {
+/// Empty if the words ask for help, which is then printed.
+std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> words) {
   CLI::App app(command.summary + ".", "pqledger " + command.name);
   app.footer("Example: " + command.example);
   app.allow_extras();
@@ -70,8 +85,8 @@ int run(const Command& command, std::vector<std::string> words) {
     std::ranges::reverse(words);  // CLI11 takes them from the back.
     app.parse(std::move(words));
   } catch (const CLI::CallForHelp&) {
-    std::cout << app.help();
-    return 0;
+    print_text(app.help());
+    return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see `pqledger {} --help`", error.what(), command.name));
   }
@@ -88,14 +103,23 @@ int run(const Command& command, std::vector<std::string> words) {
   if (command.files && command.needs_files && files.empty()) {
     throw InputError(fmt::format("name at least one file, as in `{}`", command.example));
   }
-  const Arguments arguments(std::move(values), std::move(files));
-  load_extensions(arguments);
-  return command.run(arguments);
+  auto standard_inputs = std::ranges::count(files, "-");
+  for (const auto& option : values) {
+    standard_inputs += std::ranges::count(option.second, "-");
+  }
+  if (standard_inputs > 1) {
+    throw InputError("standard input can be read only once; give the others as files");
+  }
+  return Arguments(std::move(values), std::move(files));
 }
 
 }  // namespace
 
-int dispatch(const std::vector<Command>& commands, std::vector<std::string> words) {
+int dispatch(std::vector<Command> commands, std::vector<std::string> words) {
+  for (Command& command : commands) {
+    command.options = command.options + extension_options();
+  }
+  commands.push_back(manual_command());
   if (words.empty()) {
     throw InputError("name a command, such as `pqledger study`; `pqledger --help` lists them");
   }
@@ -108,7 +132,7 @@ int dispatch(const std::vector<Command>& commands, std::vector<std::string> word
     return 0;
   }
   if (first == "--version") {
-    std::cout << "pqledger " << measure::tool_version() << '\n';
+    print_version();
     return 0;
   }
   const auto command = std::ranges::find(commands, first, &Command::name);
@@ -120,9 +144,16 @@ int dispatch(const std::vector<Command>& commands, std::vector<std::string> word
     std::ranges::transform(commands, known.begin(), &Command::name);
     refuse_unknown("command", first, known, "pqledger");
   }
-  Command chosen = *command;
-  chosen.options = chosen.options + extension_options();
-  return run(chosen, {words.begin() + 1, words.end()});
+  const auto arguments = parse_arguments(*command, {words.begin() + 1, words.end()});
+  if (!arguments) {
+    return 0;
+  }
+  if (command->run == nullptr) {
+    print_manual(commands, *arguments);
+    return 0;
+  }
+  load_extensions(*arguments);
+  return command->run(*arguments);
 }
 
 }  // namespace pqledger::cli
