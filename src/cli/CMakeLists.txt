@@ -5,7 +5,10 @@ add_executable(pqledger
   replaying.cpp commands/migrate.cpp commands/replay.cpp
   scenario_options.cpp sharding.cpp commands/simulate.cpp
   commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
-  commands/report.cpp commands/schemes.cpp commands/study.cpp)
+  commands/report.cpp commands/schemes.cpp commands/study.cpp
+  requirements.cpp commands/advise.cpp study_commands.cpp
+  candidates.cpp completion.cpp man_page.cpp manual.cpp
+  commands/reproduce.cpp)
 target_include_directories(pqledger PRIVATE .)
 target_compile_options(pqledger PRIVATE ${PQLEDGER_WARNINGS})
 pqledger_untimed(pqledger)

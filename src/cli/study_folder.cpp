@@ -14,7 +14,9 @@
 #include "pqledger/catalogue.hpp"
 #include "profile/ledger_tree.hpp"
 #include "replaying.hpp"
-#include "report/documents.hpp"
+#include "report/study.hpp"
+#include "requirements.hpp"
+#include "study_commands.hpp"
 #include "timings.hpp"
 
 namespace pqledger::cli {
@@ -41,9 +43,7 @@ void write_parts(const std::string& folder, const document::Section& section) {
 ReplayRun replay_blocks(const Arguments& arguments, const report::Assessment& assessment) {
   return replay_files(arguments, arguments.all("--blocks"), [&](const std::string& profile) {
     const Ledger own = load_ledger(profile);
-    const bool of_its_kind = std::ranges::equal(own.budgets(), assessment.ledger.budgets(), {},
-                                                &Budget::name, &Budget::name);
-    if (profile == "reference" || (of_its_kind && own.baseline == assessment.baseline.name)) {
+    if (profile == "reference" || report::is_of_its_kind(assessment, own)) {
       return assessment;
     }
     print_warning(
@@ -57,16 +57,31 @@ ReplayRun replay_blocks(const Arguments& arguments, const report::Assessment& as
   });
 }
 
+/// `chosen` is as for recipe_of().
 int publish(const std::string& command, const Arguments& arguments, const std::string& folder,
-            const report::Assessment& assessment, const Timings& timings) {
+            report::Assessment assessment, const Timings& timings, bool chosen) {
   const measure::Analysis* analysis = timings.analysis ? &*timings.analysis : nullptr;
   const ReplayRun replay =
       arguments.has("--blocks") ? replay_blocks(arguments, assessment) : ReplayRun{};
-  std::vector<document::Section> further;
-  if (!replay.replayed.chains.empty()) {
-    further.push_back(report::replay_section(replay.replayed));
+  const auto& chains = replay.replayed.chains;
+  const bool on_own_ledger = std::ranges::all_of(chains, [&](const auto& chain) {
+    return chain.assessment.ledger.name == assessment.ledger.name;
+  });
+  const Recipe recipe = recipe_of(arguments, assessment, timings, chosen, on_own_ledger);
+  assessment.flags = recipe.flags;
+  report::StudyParts parts{.analysis = analysis,
+                           .requirements = read_requirements(arguments),
+                           .network = report::network_outlook(
+                               assessment, arguments.parsed("--scenario", network::load_scenario),
+                               read_threads(arguments)),
+                           .commands = recipe.commands};
+  if (!chains.empty()) {
+    parts.real_blocks = report::replay_section(replay.replayed);
   }
-  const document::Document page = report::study_report(assessment, analysis, std::move(further));
+  const document::Document page = report::study_report(assessment, std::move(parts));
+  if (recipe.ledger_text) {
+    replace_file(inside(folder, kLedgerFile), *recipe.ledger_text);
+  }
   for (const document::Section& section : page.sections) {
     write_parts(folder, section);
   }
@@ -95,13 +110,18 @@ Options folder_option() {
            "pqledger-study)"}};
 }
 
-Options real_block_options() {
-  return Options{{"--blocks", "PATH",
+Options report_options() {
+  return requirement_options() +
+         Options{{"--scenario", "NAME|FILE",
+                  "The network to simulate the ledger on (default: a built-in one)"},
+                 {"--blocks", "PATH",
                   "Real blocks to reprice in the report, as `replay` reads them", true}} +
          block_options();
 }
 
-void check_real_blocks(const Arguments& arguments) {
+void check_report_options(const Arguments& arguments) {
+  (void)read_requirements(arguments);
+  (void)arguments.parsed("--scenario", network::load_scenario);
   if (!arguments.has("--blocks")) {
     arguments.refuse(block_options(), "no --blocks are given");
   }
@@ -135,7 +155,8 @@ int publish_measured(const std::string& command, const Arguments& arguments,
   // All that was measured is reported, the baseline too, just as `report` would from the file.
   const Timings timings = timings_of(arguments, recording, "");
   return publish(command, arguments, folder,
-                 assess_timings({{}, {}}, timings, ledger, recording.header.baseline), timings);
+                 assess_timings({{}, {}}, timings, ledger, recording.header.baseline), timings,
+                 false);
 }
 
 int publish_stored(const std::string& command, const Arguments& arguments, const Stored& stored) {
@@ -161,7 +182,7 @@ int publish_stored(const std::string& command, const Arguments& arguments, const
   if (recording && !has_run_file) {
     measure::write_run(run_file_in(folder), *recording);
   }
-  return publish(command, arguments, folder, assessment, timings);
+  return publish(command, arguments, folder, assessment, timings, true);
 }
 
 }  // namespace pqledger::cli

@@ -12,10 +12,11 @@ namespace pqledger::cli {
 
 [[nodiscard]] Options folder_option();
 
-[[nodiscard]] Options real_block_options();
+/// What a report takes beside timings and a ledger: requirements, a scenario and real blocks.
+[[nodiscard]] Options report_options();
 
 /// Throws InputError for what can be seen to be wrong with them before the long work.
-void check_real_blocks(const Arguments& arguments);
+void check_report_options(const Arguments& arguments);
 
 /// `--out`, or else the first of pqledger-study, pqledger-study-2, ... that does not exist.
 [[nodiscard]] std::string read_folder(const Arguments& arguments);

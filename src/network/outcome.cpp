@@ -85,7 +85,7 @@ std::vector<std::string> overloads(const Scenario& scenario, const Workload& wor
   }
   const double gossip = gossip_bits_per_s(scenario, workload);
   if (const double share = saturated_share(scenario, gossip); share > 0) {
-    reasons.push_back(fmt::format("passing on transactions takes {}, which {:.2g}% of nodes lack",
+    reasons.push_back(fmt::format("passing on transactions takes {}, which {:.3g}% of nodes lack",
                                   format_bits_per_second(gossip), 100 * share));
   }
   if (!scenario.duration_s && value(Metric::blocks_found) < real(scenario.blocks)) {

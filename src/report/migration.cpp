@@ -352,10 +352,15 @@ document::Document migration_document(const MigrationQuestion& question) {
                                    exposure_figure(question, moves, "exposed")}}}};
 }
 
-std::optional<document::Section> migration_section(const Assessment& assessment) {
+document::Section migration_section(const Assessment& assessment, const std::string& command) {
   constexpr double kLightTraffic = 0.25;
+  constexpr const char* kTitle = "How long the move takes";
   if (!assessment.ledger.holdings.count) {
-    return std::nullopt;
+    return {kTitle,
+            {document::Paragraph{fmt::format(
+                "The ledger's profile does not count its outputs or accounts, so this is unknown. "
+                "Add `count` to its [holdings], or run `{} --outputs N`.",
+                command)}}};
   }
   MigrationQuestion alone{.ledger = assessment.ledger,
                           .baseline = assessment.baseline,
@@ -369,14 +374,16 @@ std::optional<document::Section> migration_section(const Assessment& assessment)
   crowded.plan.traffic = kLightTraffic;
   const std::vector<Move> fastest = moves_of(alone);
   const std::vector<Move> slowed = moves_of(crowded);
+  document::Table first = moves_table(alone, fastest, "migration");
+  first.command = command;
+  document::Table second = moves_table(crowded, slowed, "migration_with_traffic");
+  second.command = fmt::format("{} --traffic {:g}%", command, 100 * kLightTraffic);
   return document::Section{
-      .title = "How long the move takes",
+      .title = kTitle,
       .blocks = {document::Paragraph{migration_verdict(alone, fastest) + " " +
                                      migration_verdict(crowded, slowed) +
                                      " `pqledger migrate` takes other shares and a deadline."},
-                 moves_table(alone, fastest, "migration"),
-                 moves_table(crowded, slowed, "migration_with_traffic"),
-                 exposure_figure(crowded, slowed, "migration_exposed")}};
+                 first, second, exposure_figure(crowded, slowed, "migration_exposed")}};
 }
 
 }  // namespace pqledger::report

@@ -1,3 +1,5 @@
+#include "report/study.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -5,18 +7,19 @@
 
 #include "base/text.hpp"
 #include "baseline_choice.hpp"
+#include "brief.hpp"
 #include "capacity_tables.hpp"
 #include "figures.hpp"
 #include "harness_tables.hpp"
 #include "ledger_tables.hpp"
 #include "report/consensus.hpp"
-#include "report/documents.hpp"
 #include "report/findings.hpp"
 #include "report/levers.hpp"
 #include "report/migration.hpp"
 #include "table_builder.hpp"
 #include "timing_tables.hpp"
 #include "verdict.hpp"
+#include "what_if.hpp"
 #include "wording.hpp"
 
 namespace pqledger::report {
@@ -44,6 +47,21 @@ Figure numbered(int number, Figure figure) {
 Table renamed(const char* key, Table table) {
   table.key = key;
   return table;
+}
+
+Table made_by(const std::string& command, Table table) {
+  table.command = command;
+  return table;
+}
+
+/// Names the command of each table that has none yet.
+Section made_by(const std::string& command, Section section) {
+  for (document::Block& block : section.blocks) {
+    if (auto* table = std::get_if<Table>(&block); table != nullptr && table->command.empty()) {
+      table->command = command;
+    }
+  }
+  return section;
 }
 
 constexpr const char* kFindingsTitle = "The main paper's findings, tested here";
@@ -108,9 +126,10 @@ std::string filter_effect(const Assessment& assessment, const measure::Analysis&
                      capacity_verdict(observed));
 }
 
-Section measurement_section(const Assessment& assessment, const measure::Analysis& analysis) {
+Section measurement_section(const Assessment& assessment, const measure::Analysis& analysis,
+                            const std::string& analyze) {
   Section section{
-      "How far to trust the timings",
+      "The method and the machine",
       {Paragraph{fmt::format(
            "Each call was timed alone, on keys and messages from a pool. The intervals come from "
            "{} draws of a bootstrap that resamples whole {}, so they hold the machine's drift{}.",
@@ -121,9 +140,11 @@ Section measurement_section(const Assessment& assessment, const measure::Analysi
        Paragraph{filter_effect(assessment, analysis)},
        numbered(2, "reproducibility", reproducibility_table(analysis)),
        numbered(1, hash_probe_figure(analysis)), numbered(2, ecdsa_probe_figure(analysis)),
-       round_filter_table(analysis), probe_records(analysis),
-       renamed("timings", timings_table(analysis)), scaling_table(analysis), side_table(analysis),
-       harness_record(analysis), numbered(1, "machine", machine_table(analysis))}};
+       made_by(analyze, round_filter_table(analysis)), probe_records(analysis),
+       made_by(analyze, renamed("timings", timings_table(analysis))),
+       made_by(analyze, scaling_table(analysis)), made_by(analyze, side_table(analysis)),
+       harness_record(analysis),
+       made_by(analyze, numbered(1, "machine", machine_table(analysis)))}};
   if (analysis.quietness) {
     section.blocks.insert(section.blocks.begin() + 2, quiet_probe_figure(analysis));
   }
@@ -131,7 +152,8 @@ Section measurement_section(const Assessment& assessment, const measure::Analysi
 }
 
 /// What the ledger's own figures say.
-std::vector<Section> ledger_sections(const Assessment& assessment) {
+std::vector<Section> ledger_sections(const Assessment& assessment, const Advice& advice,
+                                     const StudyCommands& commands) {
   std::vector<Section> sections;
   if (auto blockers = blocker_blocks(assessment); !blockers.empty()) {
     sections.push_back({"Would it fit?", std::move(blockers)});
@@ -141,24 +163,30 @@ std::vector<Section> ledger_sections(const Assessment& assessment) {
       {Paragraph{"Three things cap a ledger's throughput: the transactions that a block holds "
                  "(C1), the signatures that a validator checks (C2), and the bytes that its uplink "
                  "passes on in time (C3). The lowest is the limit."},
-       numbered(9, ceilings_figure(assessment)), numbered(5, "bounds", bounds_table(assessment))}};
+       Paragraph{capacity_verdict(assessment)}, numbered(9, ceilings_figure(assessment)),
+       numbered(5, "bounds", bounds_table(assessment))}};
   std::ranges::move(budget_blocks(assessment), std::back_inserter(binds.blocks));
   binds.blocks.insert(binds.blocks.end(),
                       {margins_table(assessment), numbered(6, block_size_figure(assessment)),
                        ledger_record(assessment)});
   sections.push_back(std::move(binds));
+  sections.push_back(what_if_section(assessment));
   if (!keeping_most(assessment).empty()) {
+    sections.push_back(made_by(commands.advise, advice_section(assessment, advice)));
     for (Part part : {lever_ranking(assessment), restoration(assessment)}) {
       part.section.blocks.insert(part.section.blocks.begin(), Paragraph{part.verdict});
-      sections.push_back(std::move(part.section));
+      sections.push_back(made_by(commands.capacity + " --levers", std::move(part.section)));
     }
   }
   sections.push_back({"Fees and storage", {load_table(assessment)}});
+  for (Section& section : sections) {
+    section = made_by(commands.capacity, std::move(section));
+  }
   return sections;
 }
 
 /// What is true of the schemes on any ledger.
-std::vector<Section> scheme_sections(const Assessment& assessment) {
+std::vector<Section> scheme_sections(const Assessment& assessment, const std::string& capacity) {
   std::vector<Section> sections{
       findings_section(assessment),
       {"Choosing within a security level",
@@ -170,7 +198,7 @@ std::vector<Section> scheme_sections(const Assessment& assessment) {
         numbered(6, "sensitivity", sensitivity_records(assessment))}},
       {"Verification speed",
        {numbered(5, verification_figure(assessment)),
-        numbered(4, "verification", verification_table(assessment))}}};
+        made_by(capacity, numbered(4, "verification", verification_table(assessment)))}}};
   std::ranges::move(baseline_choice(assessment), std::back_inserter(sections.back().blocks));
   return sections;
 }
@@ -186,6 +214,8 @@ Section limits_section() {
                  "ratio, belong to the machine and the implementations named here; another library "
                  "can turn a faster scheme into a slower one. FN-DSA is round-3 Falcon, and its "
                  "standard may differ."},
+       Paragraph{"The command under each table runs in this report's folder. Copy there any file "
+                 "of your own that it names."},
        Paragraph{"The model, the protocol and the numbering of tables and figures are those of the "
                  "main paper: \"Comparative Performance Analysis of NIST-Selected Post-Quantum "
                  "Signature Schemes for Distributed Ledger Technology\" (2026)."}}};
@@ -217,28 +247,38 @@ Document study_summary(const Assessment& assessment, const measure::Analysis* an
           .sections = {tables, {kFindingsTitle, finding_blocks(assessment, findings(assessment))}}};
 }
 
-Document study_report(const Assessment& assessment, const measure::Analysis* analysis,
-                      std::vector<Section> further) {
+Document study_report(const Assessment& assessment, StudyParts parts) {
+  const measure::Analysis* analysis = parts.analysis;
+  const StudyCommands& commands = parts.commands;
+  const Advice advice = advise(assessment, parts.requirements);
+  Brief brief = brief_of(assessment, advice, parts.network.left_behind);
   Document report{
-      .title = "What runs out first with post-quantum signatures",
-      .subtitle = fmt::format("Ledger '{}' · {} · timings {}{}", assessment.ledger.name,
+      .title = fmt::format("Post-quantum signatures on '{}'", assessment.ledger.name),
+      .subtitle = fmt::format("What runs out first, and by how much · {} · timings {}{}",
                               counted(assessment.rows.size(), "scheme"), assessment.origin,
                               analysis != nullptr ? " on " + analysis->header.machine.cpu : ""),
-      .verdict = capacity_verdict(assessment),
-      .highlights = highlights(assessment),
+      .verdict = std::move(brief.verdict),
+      .highlights = std::move(brief.highlights),
+      .brief = std::move(brief.topics),
       .warnings = assessment.warnings,
-      .sections = ledger_sections(assessment)};
+      .sections = ledger_sections(assessment, advice, commands)};
   std::vector<Section>& sections = report.sections;
-  std::ranges::move(further, std::back_inserter(sections));
-  std::ranges::move(consensus_sections(assessment), std::back_inserter(sections));
-  if (auto migration = migration_section(assessment)) {
-    sections.push_back(std::move(*migration));
+  if (parts.real_blocks) {
+    sections.push_back(made_by(commands.replay, std::move(*parts.real_blocks)));
   }
-  std::ranges::move(scheme_sections(assessment), std::back_inserter(sections));
+  const std::string& flags = parts.network.flags;
+  sections.push_back(made_by(commands.simulate + (flags.empty() ? "" : " ") + flags,
+                             std::move(parts.network.section)));
+  std::ranges::move(consensus_sections(assessment), std::back_inserter(sections));
+  sections.push_back(migration_section(assessment, commands.migrate));
+  std::ranges::move(scheme_sections(assessment, commands.capacity), std::back_inserter(sections));
   if (analysis != nullptr) {
-    sections.push_back(measurement_section(assessment, *analysis));
+    sections.push_back(measurement_section(assessment, *analysis, commands.analyze));
   }
   sections.push_back(limits_section());
+  for (Section& section : sections) {
+    section = made_by(commands.itself, std::move(section));
+  }
   return report;
 }
 

@@ -208,24 +208,4 @@ std::string capacity_verdict(const Assessment& assessment) {
   return join(sentences, " ");
 }
 
-std::vector<document::Highlight> highlights(const Assessment& assessment) {
-  std::vector<document::Highlight> all;
-  Rows sound = with_retention(assessment);
-  std::erase_if(sound, [](const Row* row) { return !row->costs.scheme.caution().empty(); });
-  if (!sound.empty()) {
-    const Row* best = std::ranges::max(sound, {}, retention);
-    all.push_back({percent(retention(best)), "most capacity kept, by " + best->label});
-    all.push_back({restoring_block(best->bounds, assessment.ledger),
-                   fmt::format("the block in which {} restores today's capacity", best->label)});
-  }
-  if (const Rows rows = with_headroom(assessment); !rows.empty()) {
-    const Row* least = std::ranges::min(rows, {}, headroom);
-    all.push_back({multiple(headroom(least)),
-                   fmt::format("least {} verification headroom, for {}",
-                               least->costs.scheme.is_classical() ? "classical" : "post-quantum",
-                               least->label)});
-  }
-  return all;
-}
-
 }  // namespace pqledger::report

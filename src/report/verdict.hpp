@@ -1,16 +1,12 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "document/document.hpp"
 #include "report/assessment.hpp"
 
 namespace pqledger::report {
 
 /// What runs out first, for which schemes, and by what margin.
 [[nodiscard]] std::string capacity_verdict(const Assessment& assessment);
-
-[[nodiscard]] std::vector<document::Highlight> highlights(const Assessment& assessment);
 
 }  // namespace pqledger::report

@@ -135,9 +135,6 @@ TEST_F(Findings, TheVerdictNamesWhatDoesNotFitWhatIsUnknownAndWhatIsWithdrawn) {
       capacity_verdict(assessment()),
       HasSubstr("block space (C1) runs out first for FN-DSA-512; not one transaction fits for "
                 "ML-DSA-44; what runs out first is unknown for Hawk-512 (withdrawn, attacked)"));
-  for (const document::Highlight& highlight : highlights(assessment())) {
-    EXPECT_THAT(highlight.label, ::testing::Not(HasSubstr("Hawk")));
-  }
 }
 
 TEST(Wording, AnIntervalShowsEnoughDigitsToTellItFromOne) {

@@ -1,8 +1,12 @@
+#include <algorithm>
+
 #include <gmock/gmock.h>
 
+#include "brief.hpp"
 #include "document/render.hpp"
 #include "pqledger/catalogue.hpp"
 #include "report/migration.hpp"
+#include "report/outlook.hpp"
 #include "report/replay.hpp"
 
 namespace pqledger::report {
@@ -17,9 +21,10 @@ Assessment sizes_on(const std::string& name) {
 }
 
 TEST(Sections, MigrationTakesTheLedgersOwnHoldings) {
-  EXPECT_FALSE(migration_section(sizes_on("reference")));
+  EXPECT_THAT(document::render_html({.sections = {migration_section(sizes_on("reference"), "go")}}),
+              HasSubstr("go --outputs N"));
   const std::string page =
-      document::render_html({.sections = {migration_section(sizes_on("bitcoin")).value()}});
+      document::render_html({.sections = {migration_section(sizes_on("bitcoin"), "")}});
   EXPECT_THAT(page, HasSubstr("78.4 days (11,288 blocks)"));
   EXPECT_THAT(page, HasSubstr("63.8% of all outputs"));  // 1 - 3 × 438 / (4069 - 438)
 }
@@ -32,6 +37,58 @@ TEST(Sections, ReplayLeavesTheMainTableToTheStudy) {
   EXPECT_THAT(document::render_html(study), HasSubstr("keeps 10.0% of its capacity"));
   EXPECT_THAT(document::render_json(study),
               ::testing::AllOf(HasSubstr(R"("rows": [])"), HasSubstr(R"("bytes_after": 4000)")));
+}
+
+Assessment published_on(const Ledger& ledger, std::vector<Costs> costs = paper_costs()) {
+  const Costs baseline =
+      *std::ranges::find(costs, ledger.baseline, [](const Costs& one) { return one.scheme.name; });
+  return assess(costs, baseline, ledger, "published");
+}
+
+std::string first_screen(const Assessment& assessment, const Requirements& requirements = {}) {
+  const Brief brief = brief_of(assessment, advise(assessment, requirements), {"ML-DSA-87"});
+  return document::render_html(
+      {.verdict = brief.verdict, .highlights = brief.highlights, .brief = brief.topics});
+}
+
+// The figures are those of the main paper's Table 5; 4,484 × 1,767 bytes are rounded up.
+TEST(Brief, GivesTheLimitTheShortlistAndWhatBreaks) {
+  std::vector<Costs> costs = paper_costs();
+  costs.push_back({.scheme = find_scheme("Hawk-512")});  // Leaner still, but attacked.
+  const std::string page = first_screen(published_on(load_ledger("reference"), costs));
+  for (const char* words :
+       {"Block space runs out first. The leanest scheme, FN-DSA-512, carries 56.5 transactions",
+        "ECDSA-secp256k1 allows 448. The best with a final standard, ML-DSA-44, carries 25.9.",
+        "<b>12.6%</b>", "<b>7.92×</b>", "network bandwidth could take 6.26× as many",
+        "ML-DSA-87 keeps 3.0%, at level 5.", "blocks of 7.924 MB",
+        "falls behind with ML-DSA-87."}) {
+    EXPECT_THAT(page, HasSubstr(words));
+  }
+  EXPECT_THAT(page, ::testing::Not(::testing::ContainsRegex("(Hawk|SLH)[^<]* keeps")));
+}
+
+TEST(Brief, SaysFirstIfTodaysRulesAdmitNothing) {
+  const Assessment solana = published_on(load_ledger("solana"));
+  EXPECT_THAT(
+      first_screen(solana),
+      ::testing::AllOf(HasSubstr("rules admit no scheme on the shortlist. If they are changed"),
+                       HasSubstr("(1,232 bytes) is exceeded by all of these schemes")));
+  EXPECT_THAT(first_screen(solana, {.min_tps = 1e9}), HasSubstr("No scheme qualifies"));
+}
+
+// Full blocks of 55.6 MB every 6 s are 74 Mbit/s, which its uplink of 41 Mbit/s cannot carry.
+TEST(Outlook, LowersDemandUntilTodaysSchemeKeepsUp) {
+  std::vector<Costs> costs = paper_costs();
+  std::erase_if(costs, [](const Costs& one) {
+    return one.scheme.name != "Ed25519" && one.scheme.name != "ML-DSA-65";
+  });
+  const Outlook outlook = network_outlook(published_on(load_ledger("cometbft"), costs), {}, 1);
+  EXPECT_THAT(outlook.flags, ::testing::AllOf(HasSubstr("--nodes 150"),
+                                              ::testing::Not(HasSubstr("--demand 90%"))));
+  EXPECT_EQ(outlook.left_behind, std::vector<std::string>{"ML-DSA-65"});
+  const Outlook none = network_outlook(published_on(load_ledger("fabric")), {}, 1);
+  EXPECT_THAT(document::render_html({.sections = {none.section}}),
+              HasSubstr("Nothing was simulated"));
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <utility>
 #include <vector>
+
+#include <fmt/core.h>
 
 #include "command.hpp"
 #include "options.hpp"
@@ -25,7 +28,12 @@ int run_shelf(const Arguments& arguments, const profile::Shelf& shelf,
       names.emplace_back(file.name);
     }
   }
-  print_result(std::string(shelf.kind) + "s", describe(names), format);
+  document::Document listing = describe(names);
+  if (std::ranges::any_of(names,
+                          [&](const std::string& name) { return shelf.find(name) == nullptr; })) {
+    listing.verdict = fmt::format("{} valid.", names.size() == 1 ? "The file is" : "All are");
+  }
+  print_result(std::string(shelf.kind) + "s", std::move(listing), format);
   return 0;
 }
 

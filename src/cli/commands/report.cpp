@@ -8,7 +8,7 @@ namespace {
 
 int run_report(const Arguments& arguments) {
   (void)read_format(arguments);  // Checked before anything is written.
-  check_real_blocks(arguments);
+  check_report_options(arguments);
   return publish_stored(
       "report", arguments,
       {.label = "the run file", .recording = measure::read_runs(arguments.files())});
@@ -23,7 +23,7 @@ Command report_command() {
           .files = Option{"RUN", "",
                           "Run files from one machine, which are pooled; - is standard input"},
           .options = folder_option() + common_options("all in the files") + figure_option() +
-                     ledger_options() + real_block_options(),
+                     ledger_options() + report_options(),
           .run = run_report};
 }
 

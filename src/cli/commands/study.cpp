@@ -29,7 +29,7 @@ int run_study(const Arguments& arguments) {
   // Every option is checked before the long work.
   (void)read_format(arguments);
   (void)read_threads(arguments);
-  check_real_blocks(arguments);
+  check_report_options(arguments);
   if (wants_timings_here(arguments)) {
     return study_here(arguments);
   }
@@ -44,8 +44,7 @@ Command study_command() {
           .summary = "Measure the schemes here, say what binds, and write a report",
           .example = "pqledger study --block-size 4MB --interval 10min --out my-study",
           .options = folder_option() + common_options("paper") + timings_option() +
-                     figure_option() + measuring_options() + ledger_options() +
-                     real_block_options(),
+                     figure_option() + measuring_options() + ledger_options() + report_options(),
           .run = run_study};
 }
 

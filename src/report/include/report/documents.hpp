@@ -32,14 +32,4 @@ struct Listing {
 
 [[nodiscard]] document::Document capacity_document(const Assessment& assessment);
 
-/// What a study prints. `analysis` is null for published timings.
-[[nodiscard]] document::Document study_summary(const Assessment& assessment,
-                                               const measure::Analysis* analysis);
-
-/// The report of a study, with the main paper's numbering of tables and figures. `further`
-/// sections, such as that on real blocks, follow the fees.
-[[nodiscard]] document::Document study_report(const Assessment& assessment,
-                                              const measure::Analysis* analysis,
-                                              std::vector<document::Section> further = {});
-
 }  // namespace pqledger::report

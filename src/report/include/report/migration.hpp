@@ -39,8 +39,9 @@ struct MigrationQuestion {
 /// Throws InputError for an invalid ledger or plan.
 [[nodiscard]] document::Document migration_document(const MigrationQuestion& question);
 
-/// For a study's report: the ledger's own holdings, in whole blocks and then beside traffic. Empty
-/// if the ledger does not count its holdings. Its keys start with "migration".
-[[nodiscard]] std::optional<document::Section> migration_section(const Assessment& assessment);
+/// For a study's report: the ledger's own holdings, in whole blocks and then beside traffic.
+/// `command` is the `migrate` that has its ledger and schemes. Its keys start with "migration".
+[[nodiscard]] document::Section migration_section(const Assessment& assessment,
+                                                  const std::string& command);
 
 }  // namespace pqledger::report

@@ -1,0 +1,115 @@
+#include "study_commands.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "base/toml_writer.hpp"
+#include "catalogue/baseline.hpp"
+#include "profile/ledger_tree.hpp"
+#include "profile/shelf.hpp"
+#include "requirements.hpp"
+
+namespace pqledger::cli {
+namespace {
+
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view kPlain =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./=@_";
+  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) {
+    return word;
+  }
+  std::string quoted = "'";
+  for (const char letter : word) {
+    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  }
+  return quoted + "'";
+}
+
+std::string last_part(const std::string& path) {
+  const std::filesystem::path whole = std::filesystem::path(path).lexically_normal();
+  return shell_word((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+}
+
+/// Those of the options that were given, each after a space.
+std::string repeated(const Arguments& arguments, const Options& options,
+                     std::string (*word)(const std::string&) = shell_word) {
+  std::string text;
+  for (const Option& option : options) {
+    for (const std::string& value : arguments.all(option.name)) {
+      text += " " + option.name + (option.value.empty() ? "" : " " + word(value));
+    }
+  }
+  return text;
+}
+
+Options valued(std::initializer_list<const char*> names) {
+  Options options;
+  for (const char* name : names) {
+    options.push_back({name, "VALUE"});
+  }
+  return options;
+}
+
+std::optional<std::string> ledger_text(const report::Assessment& assessment) {
+  Ledger ledger = assessment.ledger;
+  ledger.baseline = assessment.baseline.name;
+  const Tree tree = profile::to_tree(ledger);
+  const bool is_built_in = profile::ledger_shelf().find(ledger.name) != nullptr &&
+                           to_json(profile::to_tree(load_ledger(ledger.name))) == to_json(tree);
+  return is_built_in ? std::nullopt
+                     : std::optional("# The ledger of this report, which writes this file anew.\n" +
+                                     to_toml(tree));
+}
+
+/// Needed only where the ledger's own scheme does not tell what times are set against.
+std::string baseline_flag(const report::Assessment& assessment, const Timings& timings) {
+  if (assessment.level_matched) {
+    return fmt::format(" --baseline {}", catalogue::kLevelMatched);
+  }
+  const Costs& own = assessment.baseline_costs;
+  const auto providers = std::ranges::count(timings.costs, own.scheme.name,
+                                            [](const Costs& one) { return one.scheme.name; });
+  return providers > 1 ? " --baseline " + shell_word(own.scheme.name + "@" + own.provider) : "";
+}
+
+}  // namespace
+
+Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessment,
+                 const Timings& timings, bool chosen, bool blocks_on_own_ledger) {
+  Recipe recipe{.ledger_text = ledger_text(assessment)};
+  const std::string source = timings.analysis ? "run.jsonl" : shell_word(timings.label);
+  const std::string ledger =
+      fmt::format(" --ledger {}", recipe.ledger_text ? kLedgerFile : assessment.ledger.name);
+  const std::string schemes = repeated(arguments, valued({"--catalogue"}), last_part) +
+                              (chosen ? repeated(arguments, valued({"--plugin"}), last_part) +
+                                            repeated(arguments, valued({"--schemes", "--level"}))
+                                      : "");
+  const std::string figure = repeated(arguments, valued({"--figure"}));
+  const std::string seed = chosen ? repeated(arguments, valued({"--seed"})) : "";
+  const std::string baseline = baseline_flag(assessment, timings);
+  const std::string timed = "--timings " + source + schemes;
+  const std::string rest = ledger + baseline + figure;
+  const std::string wanted = repeated(arguments, requirement_options());
+  std::string blocks;
+  for (const std::string& path : arguments.all("--blocks")) {
+    blocks += " " + last_part(path);
+  }
+  recipe.flags = timed + rest + seed;
+  recipe.commands = {
+      .itself =
+          (timings.analysis ? "pqledger report run.jsonl" + schemes : "pqledger study " + timed) +
+          rest + seed + " --out again",
+      .capacity = "pqledger capacity " + recipe.flags,
+      .advise = "pqledger advise " + recipe.flags + wanted,
+      .replay = "pqledger replay" + blocks + " " + timed + (blocks_on_own_ledger ? ledger : "") +
+                figure + repeated(arguments, valued({"--receipts", "--xor-key"}), last_part),
+      .simulate = "pqledger simulate " + timed + rest +
+                  repeated(arguments, valued({"--scenario"}), last_part),
+      .migrate = "pqledger migrate " + timed + ledger,
+      .analyze = "pqledger analyze run.jsonl" + baseline + seed};
+  return recipe;
+}
+
+}  // namespace pqledger::cli

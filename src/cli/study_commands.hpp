@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "command.hpp"
+#include "report/study.hpp"
+#include "timings.hpp"
+
+/// The command lines that a report shows under its tables. They are typed in the report's folder,
+/// so they name files without their folders.
+namespace pqledger::cli {
+
+inline constexpr const char* kLedgerFile = "report-ledger.toml";
+
+struct Recipe {
+  std::optional<std::string> ledger_text;  ///< For kLedgerFile, unless the ledger is built in.
+  std::string flags;                       ///< See Assessment::flags.
+  report::StudyCommands commands;
+};
+
+/// `chosen` says whether the arguments chose among the timings' schemes, and not what to measure.
+[[nodiscard]] Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessment,
+                               const Timings& timings, bool chosen, bool blocks_on_own_ledger);
+
+}  // namespace pqledger::cli
