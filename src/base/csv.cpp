@@ -29,11 +29,11 @@ bool add_cells(std::vector<std::string>& cells, std::string_view text, char sepa
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (quoted && text.substr(i).starts_with("\"\"")) {
       cells.back() += text[i++];
-    } else if (text[i] == '"' && (quoted || trim(cells.back()).empty())) {
+    } else if (text[i] == '"' && (quoted || cells.back().empty())) {
       quoted = !quoted;
     } else if (text[i] == separator && !quoted) {
       cells.emplace_back();
-    } else {
+    } else if (!cells.back().empty() || (text[i] != ' ' && text[i] != '\t')) {
       cells.back() += text[i];
     }
   }
@@ -116,11 +116,15 @@ void read_csv_rows(CsvTable& table, std::span<const TextLine> lines, const std::
 }  // namespace
 
 std::vector<TextLine> remaining_lines(LineReader& lines) {
+  constexpr std::size_t kMostLines = 50'000;
   std::vector<TextLine> all;
   while (auto text = lines.next()) {
     make_spaces_plain(*text);
     if (!trim(*text).empty()) {
       all.push_back({lines.line(), std::move(*text)});
+    }
+    if (all.size() > kMostLines) {
+      throw InputError(lines.name() + ": more than the 50,000 lines allowed for this kind of file");
     }
   }
   return all;

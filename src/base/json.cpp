@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "base/limits.hpp"
 #include "base/tree.hpp"
 #include "pqledger/error.hpp"
 
@@ -39,20 +40,25 @@ class TreeBuilder : public Json::json_sax_t {
     return add(std::move(finished));
   }
   bool key(std::string& name) override {
-    std::get<Tree::Object>(open_.back().value).push_back({std::move(name), {}});
+    auto& object = std::get<Tree::Object>(open_.back().value);
+    if (object.size() == kMostKeys) {
+      failure_ = fmt::format("an object has more than the {} keys allowed", kMostKeys);
+      return false;
+    }
+    object.push_back({std::move(name), {}});
     return true;
   }
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const Json::exception& /*error*/) override {
-    failure_ = fmt::format("not valid JSON at character {}", position);
+    failure_ = fmt::format("not valid JSON at character {}; each line must hold one JSON object",
+                           position);
     return false;
   }
 
  private:
   bool open(Tree container) {
-    constexpr std::size_t kDeepest = 32;
-    if (open_.size() == kDeepest) {
-      failure_ = fmt::format("nested deeper than the {} levels allowed", kDeepest);
+    if (open_.size() == kDeepestNesting) {
+      failure_ = fmt::format("nested deeper than the {} levels allowed", kDeepestNesting);
       return false;
     }
     open_.push_back(std::move(container));
@@ -60,6 +66,13 @@ class TreeBuilder : public Json::json_sax_t {
   }
 
   bool add(Tree tree) {
+    // A value of two characters takes some fifty bytes here, so a line's length is too weak a
+    // bound.
+    constexpr std::size_t kMostValues = 2'000'000;
+    if (++values_ > kMostValues) {
+      failure_ = "more than the 2,000,000 values allowed on a line";
+      return false;
+    }
     tree.line = line_;
     if (open_.empty()) {
       root_ = std::move(tree);
@@ -72,6 +85,7 @@ class TreeBuilder : public Json::json_sax_t {
   }
 
   std::size_t line_;
+  std::size_t values_ = 0;
   Tree root_;
   std::vector<Tree> open_;
   std::string failure_;
@@ -103,8 +117,8 @@ Tree parse_json(std::string_view text, const std::string& file, std::size_t line
   // The parser takes a NUL for the end of the text, and would accept whatever came before it.
   const bool has_nul = text.find('\0') != std::string_view::npos;
   if (has_nul || !Json::sax_parse(text, &builder)) {
-    throw InputError(fmt::format("{}:{}: {}; each line must hold one JSON object", file, line,
-                                 has_nul ? "not text" : builder.failure()));
+    throw InputError(fmt::format("{}:{}: {}", file, line,
+                                 has_nul ? "not text; save it as UTF-8" : builder.failure()));
   }
   return builder.take();
 }

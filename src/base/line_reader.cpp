@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <string_view>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "pqledger/error.hpp"
@@ -42,6 +44,17 @@ LineReader::LineReader(const std::string& path, TextLimits limits)
   if (!file_) {
     throw InputError(
         fmt::format("{}: cannot open it: {}; check the path", name_, std::strerror(errno)));
+  }
+  std::error_code no_size;
+  if (const auto bytes = std::filesystem::file_size(path, no_size); path != "-" && !no_size) {
+    check_size(bytes);
+  }
+}
+
+void LineReader::check_size(std::uint64_t bytes) const {
+  if (bytes > limits_.file_bytes) {
+    throw InputError(fmt::format("{}: larger than the {} allowed for this kind of file", name_,
+                                 format_bytes(static_cast<double>(limits_.file_bytes))));
   }
 }
 
@@ -89,9 +102,11 @@ bool LineReader::refill() {
   }
   chunk.resize(static_cast<std::size_t>(count));
   bytes_read_ += chunk.size();
-  if (bytes_read_ > limits_.file_bytes) {
-    throw InputError(fmt::format("{}: larger than the {} allowed for this kind of file", name_,
-                                 format_bytes(static_cast<double>(limits_.file_bytes))));
+  check_size(bytes_read_);
+  // A pipe has no offset, which leaves it to the limit on size.
+  if (const auto packed = gzoffset(file_.get());
+      packed >= 0 && expands_too_far(static_cast<std::uint64_t>(packed), bytes_read_)) {
+    throw InputError(fmt::format("{}: {}", name_, kExpandsTooFar));
   }
   if (encoding_ == Encoding::undecided) {
     decide_encoding(chunk);
@@ -144,7 +159,18 @@ std::optional<std::string> LineReader::next() {
     return std::nullopt;
   }
   ++line_;
+  unended_ = !trim(text).empty();
   return text;
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || std::filesystem::is_other(path, ignored);
+}
+
+std::string unended_warning(const std::string& path) {
+  return file_label(path) +
+         ": the last line has no line end, so the file may be cut short; check its last figure";
 }
 
 std::string file_label(const std::string& path) {

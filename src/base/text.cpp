@@ -1,8 +1,9 @@
 #include "base/text.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
+#include <clocale>
+#include <cwchar>
 
 namespace pqledger {
 namespace {
@@ -41,6 +42,18 @@ Character first_character(std::string_view text) {
 bool is_control(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
+}
+
+/// The C library knows the widths, but only under a UTF-8 locale, which the user's need not be.
+std::size_t columns_of(char32_t code) {
+  static auto* const kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (code < 0x300 || kUtf8 == nullptr) {
+    return 1;
+  }
+  auto* const previous = uselocale(kUtf8);
+  const int columns = wcwidth(static_cast<wchar_t>(code));
+  uselocale(previous);
+  return columns < 0 ? 1 : static_cast<std::size_t>(columns);
 }
 
 }  // namespace
@@ -119,7 +132,13 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t display_width(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    width += columns_of(code);
+    text.remove_prefix(bytes);
+  }
+  return width;
 }
 
 }  // namespace pqledger

@@ -141,6 +141,9 @@ class CsvTransactions {
       reading_.source.fail("the CSV has no rows under its header; add one for each transaction");
     }
     deliver();
+    if (chunks_.is_unended()) {
+      reading_.summary.counts.set("last_line", std::string("unended"));
+    }
   }
 
  private:

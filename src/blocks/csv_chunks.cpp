@@ -46,9 +46,10 @@ std::string CsvChunks::next_line() {
     }
     if (end != text.end()) {
       source_.skip(source_.peek_text(2).starts_with("\r\n") ? 2 : 1);
-      break;
+      return with_plain_spaces(line);
     }
   }
+  unended_ = !trim(line).empty();
   return with_plain_spaces(line);
 }
 

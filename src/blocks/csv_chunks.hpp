@@ -23,6 +23,9 @@ class CsvChunks {
   /// For a line of the last table. Throws SourceError.
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 
+  /// Whether the last line read had no ending, as when a file is cut short.
+  [[nodiscard]] bool is_unended() const { return unended_; }
+
  private:
   std::string next_line();
   void read_lines();
@@ -36,6 +39,7 @@ class CsvChunks {
   std::size_t header_lines_ = 0;        ///< These stay at the front.
   std::optional<CsvTable> first_;       ///< Without rows, until its header's lines are kept.
   std::size_t line_ = 0;
+  bool unended_ = false;
 };
 
 }  // namespace pqledger::blocks

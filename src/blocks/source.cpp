@@ -11,6 +11,7 @@
 #include <zlib.h>
 
 #include "base/hex.hpp"
+#include "base/limits.hpp"
 #include "sha256.hpp"
 
 namespace pqledger::blocks {
@@ -127,7 +128,12 @@ class GzipLayer final : public Source::Layer {
       stream_.next_in = input_.bytes.data() + input_.begin;
       stream_.avail_in = static_cast<uInt>(input_.end - input_.begin);
       status_ = inflate(&stream_, Z_NO_FLUSH);
+      packed_ += input_.end - stream_.avail_in - input_.begin;
       input_.begin = input_.end - stream_.avail_in;
+    }
+    unpacked_ += out.size() - stream_.avail_out;
+    if (expands_too_far(packed_, unpacked_)) {
+      throw Error(std::string(kExpandsTooFar));
     }
     return out.size() - stream_.avail_out;
   }
@@ -137,6 +143,8 @@ class GzipLayer final : public Source::Layer {
   Source::Buffer input_;
   z_stream stream_{};
   int status_ = Z_OK;
+  std::uint64_t packed_ = 0;
+  std::uint64_t unpacked_ = 0;
 };
 
 class Utf16Layer final : public Source::Layer {

@@ -12,6 +12,8 @@ namespace pqledger::catalogue {
 namespace {
 
 constexpr std::int64_t kFormatVersion = 1;
+constexpr std::size_t kMostUserSchemes = 2000;
+constexpr std::size_t kMostUserGroups = 100;
 constexpr std::string_view kUndated = "an unstated date";
 
 /// Lists of schemes and tables of results must be able to hold it.
@@ -86,6 +88,9 @@ class UserFile {
     Entry entry = known != nullptr ? *known : new_entry(row, name);
     if (!seen_.insert(entry.scheme.name).second) {
       row.fail("name", fmt::format("this file has {} twice; keep one", entry.scheme.name));
+    }
+    if (seen_.size() > kMostUserSchemes) {
+      row.fail("name", fmt::format("more than the {} schemes allowed in a file", kMostUserSchemes));
     }
     if (known != nullptr) {
       entry.source += "; changed in " + label_;
@@ -180,6 +185,9 @@ std::vector<Scheme> extend(Catalogue& catalogue, const Tree& toml, const std::st
     const Fields groups = root.object("groups");
     // In the file's order, so that a group may hold an earlier one.
     std::vector<std::string> keys = groups.keys();
+    if (keys.size() > kMostUserGroups) {
+      root.fail("groups", fmt::format("more than the {} allowed in a file", kMostUserGroups));
+    }
     std::ranges::sort(keys, {}, [&](const std::string& key) { return groups.at(key).line; });
     for (const std::string& key : keys) {
       reader.add_group(groups, key);

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -103,11 +104,11 @@ void check_memory(std::span<const Job> jobs) {
   for (const Job& job : jobs) {
     bytes += job.bytes(job.sizes);
   }
-  if (bytes > kMostMemoryBytes) {
+  if (const double most = usable_memory_bytes(kMostMemoryBytes); bytes > most) {
     throw InputError(
         fmt::format("the keys and certificates would take about {} of memory, and the limit is {}; "
                     "lower --build-up-to, or ask for fewer schemes",
-                    format_bytes(bytes), format_bytes(kMostMemoryBytes)));
+                    format_bytes(bytes), format_bytes(most)));
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -27,11 +28,11 @@ void check_plan(const Plan& plan, std::span<const Trial> trials) {
         static_cast<double>(trial.rules().unsigned_bytes() + trial.rules().most_signature_bytes()) *
         static_cast<double>(plan.transactions);
   }
-  if (bytes > kMostBlockBytes) {
+  if (const double most = usable_memory_bytes(kMostBlockBytes); bytes > most) {
     throw InputError(
         fmt::format("the blocks would take {} of memory, and the limit is {}; ask for fewer "
                     "transactions or schemes",
-                    format_bytes(bytes), format_bytes(kMostBlockBytes)));
+                    format_bytes(bytes), format_bytes(most)));
   }
 }
 

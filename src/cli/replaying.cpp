@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "base/line_reader.hpp"
 #include "console.hpp"
 
 namespace pqledger::cli {
@@ -104,9 +105,6 @@ ReplayRun replay_files(const Arguments& arguments, std::span<const std::string> 
                              .receipts = &receipts});
   std::vector<std::string> files = blocks::list_files(arguments.all("--receipts"));
   std::ranges::move(blocks::receipts_first(blocks::list_files(paths)), std::back_inserter(files));
-  if (std::ranges::count(files, "-") + (arguments.text_or("--timings", "") == "-" ? 1 : 0) > 1) {
-    throw InputError("standard input can be read only once; give the others as files");
-  }
 
   ReplayRun run;
   const auto fail = [&run](const std::string& message) {
@@ -119,6 +117,9 @@ ReplayRun replay_files(const Arguments& arguments, std::span<const std::string> 
       fail(file.error);
     } else if (const std::string ignored = text_in(file, "ignored_columns"); !ignored.empty()) {
       print_warning(fmt::format("{}: these columns are not used: {}", file.name, ignored));
+    }
+    if (file.counts.find("last_line") != nullptr) {
+      print_warning(unended_warning(file.name));
     }
     run.replayed.files.push_back(std::move(file));
   }

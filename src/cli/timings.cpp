@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -75,6 +76,14 @@ void add_hybrids(const Arguments& arguments, Timings& timings, const std::string
   }
 }
 
+Stored read_stored(const std::string& path) {
+  LineReader lines(path, measure::kRunFileLimits);
+  if (const auto first = lines.peek(); first && trim(*first).starts_with('{')) {
+    return {.label = file_label(path), .recording = measure::read_run(std::move(lines))};
+  }
+  return {.label = file_label(path), .foreign = import::read_timings(lines)};
+}
+
 }  // namespace
 
 Options timings_option() {
@@ -111,11 +120,14 @@ Stored open_source(const std::string& source) {
         fmt::format("there is no source or file '{}'; {}", source,
                     nearest.empty() ? "the published ones are " + in_words(names) : nearest));
   }
-  LineReader lines(source, measure::kRunFileLimits);
-  if (const auto first = lines.peek(); first && trim(*first).starts_with('{')) {
-    return {.label = file_label(source), .recording = measure::read_run(std::move(lines))};
+  if (!is_stream(source)) {
+    return read_stored(source);
   }
-  return {.label = file_label(source), .foreign = import::read_timings(lines)};
+  static std::map<std::string, Stored> streams;  // `replay` asks once for each chain.
+  if (!streams.contains(source)) {
+    streams.emplace(source, read_stored(source));
+  }
+  return streams.at(source);
 }
 
 Timings timings_of(const Arguments& arguments, const measure::Recording& recording,

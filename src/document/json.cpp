@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -8,7 +9,6 @@
 
 #include "document/render.hpp"
 #include "table_view.hpp"
-#include "text.hpp"
 
 namespace pqledger::document {
 namespace {
@@ -28,6 +28,13 @@ Json cell_json(const Value& value) {
       value);
 }
 
+/// An ordered object copies all that it holds whenever it grows.
+Json roomy_object(std::size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(members);
+  return object;
+}
+
 void add_rows(Json& root, const Table& table) {
   for (const char* reserved : {"schema", "command", "findings", "verdict", "notes", "warnings"}) {
     if (table.key == reserved) {
@@ -37,7 +44,7 @@ void add_rows(Json& root, const Table& table) {
   const auto columns = shown_columns(table, Medium::machine);
   Json& rows = *root.emplace(table.key, Json::array()).first;
   for (const auto& row : table.rows) {
-    Json object = Json::object();
+    Json object = roomy_object(columns.size());
     for (const std::size_t index : columns) {
       object[table.columns[index].key] = cell_json(row[index]);
     }
@@ -48,12 +55,16 @@ void add_rows(Json& root, const Table& table) {
 /// JSON allows DEL and the C1 controls unescaped, but a terminal may act on them.
 std::string escape_high_controls(std::string_view json) {
   std::string out;
-  for (const std::string_view character : characters(json)) {
-    const auto last = static_cast<unsigned char>(character.back());
-    if (last == 0x7F || (character.front() == '\xC2' && last < 0xA0)) {
-      out += fmt::format("\\u{:04x}", last);
+  for (const char byte : json) {
+    const auto code = static_cast<unsigned char>(byte);
+    const bool is_c1 = code >= 0x80 && code < 0xA0 && out.ends_with('\xC2');
+    if (is_c1) {
+      out.pop_back();
+    }
+    if (is_c1 || code == 0x7F) {
+      out += fmt::format("\\u{:04x}", code);
     } else {
-      out += character;
+      out += byte;
     }
   }
   return out;
@@ -62,11 +73,14 @@ std::string escape_high_controls(std::string_view json) {
 }  // namespace
 
 std::string render_json(const Document& document) {
-  Json root{{"schema", 1}, {"command", document.command}, {"rows", Json::array()}};
+  constexpr std::size_t kUsualMembers = 64;
+  Json root = roomy_object(kUsualMembers);
+  root.update({{"schema", 1}, {"command", document.command}, {"rows", Json::array()}});
   Json findings = Json::array();
   std::vector<std::string> notes;
-  const auto add_note = [&notes](const std::string& note) {
-    if (std::ranges::find(notes, note) == notes.end()) {
+  std::set<std::string_view> seen;
+  const auto add_note = [&](const std::string& note) {
+    if (seen.insert(note).second) {
       notes.push_back(note);
     }
   };

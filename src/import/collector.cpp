@@ -20,6 +20,8 @@ using catalogue::Entry;
 constexpr double kLeastMicroseconds = 1e-3;
 constexpr double kMostMicroseconds = 1e12;
 
+constexpr std::size_t kMostImported = 2000;
+
 // liboqs keeps a name when the scheme behind it changes. These are minor versions of 0.x.
 constexpr int kFirstFinalMlDsa = 12;
 constexpr int kFirstRoundTwo = 13;
@@ -64,6 +66,15 @@ std::string fault_in_times(const Claim& claim) {
     }
   }
   return claim.microseconds.empty() ? "it has no time" : "";
+}
+
+std::string fault_in(const Claim& claim) {
+  const std::string key = name_key(claim.name);
+  if (key == "total" || key == "total:" || key == "totals" || key == "grandtotal" ||
+      key == "average") {
+    return "it sums up the other rows";
+  }
+  return key.empty() ? "it names no scheme" : fault_in_times(claim);
 }
 
 }  // namespace
@@ -165,8 +176,7 @@ std::optional<Scheme> Collector::identify(const Claim& claim) {
 }
 
 void Collector::add(const Claim& claim) {
-  const std::string fault =
-      name_key(claim.name).empty() ? "it names no scheme" : fault_in_times(claim);
+  const std::string fault = fault_in(claim);
   if (!fault.empty()) {
     skip(claim.line, claim.name, fault);
     return;
@@ -177,6 +187,10 @@ void Collector::add(const Claim& claim) {
   }
   const auto [place, is_new] = seen_.try_emplace({name_key(scheme->name), name_key(claim.provider)},
                                                  source_.costs.size(), claim.line);
+  if (seen_.size() > kMostImported) {
+    fail(claim.line,
+         fmt::format("more than the {} schemes allowed; split the file", kMostImported));
+  }
   if (is_new) {
     source_.costs.push_back(
         {*scheme, printable(claim.provider), printable(claim.version), Basis::imported});

@@ -15,7 +15,14 @@ namespace {
 using Tokens = std::vector<std::string>;
 
 bool is_among(std::string_view token, std::string_view list) {
-  return fmt::format(" {} ", list).find(fmt::format(" {} ", token)) != std::string::npos;
+  while (!list.empty()) {
+    const std::string_view word = list.substr(0, list.find(' '));
+    if (word == token) {
+      return true;
+    }
+    list.remove_prefix(std::min(word.size() + 1, list.size()));
+  }
+  return false;
 }
 
 /// Lower-case words, with `/` as "per" and µ as u: "verifyTime (µs/op)" is verify time us per op.
@@ -24,8 +31,9 @@ Tokens tokens_of(std::string_view heading) {
   bool after_lower = false;
   for (std::size_t i = 0; i < heading.size(); ++i) {
     const auto letter = static_cast<unsigned char>(heading[i]);
-    // The last byte of the micro sign in UTF-8 and Latin-1, or the Greek letter in UTF-8.
-    const bool micro = letter == 0xB5 || heading.substr(i).starts_with("\xCE\xBC");
+    // The last byte of the micro sign in UTF-8 and Latin-1, or the Greek letter in either case.
+    const std::string_view pair = heading.substr(i, 2);
+    const bool micro = letter == 0xB5 || pair == "\xCE\xBC" || pair == "\xCE\x9C";
     const bool in_word = letter < 0x80 && std::isalnum(letter) != 0;
     if (!in_word || (after_lower && std::isupper(letter) != 0)) {
       tokens.emplace_back();
@@ -37,7 +45,7 @@ Tokens tokens_of(std::string_view heading) {
       i += letter == 0xCE ? 1 : 0;
     } else if (letter == '/') {
       tokens.insert(tokens.end(), {"per", ""});
-    } else if ((letter >= 0x80 || letter == '?') && heading.substr(i + 1).starts_with('s')) {
+    } else if ((letter >= 0x80 || letter == '?') && lower_case(pair.substr(1)) == "s") {
       tokens.back() += '?';  // A damaged micro sign must not leave seconds.
     }
     after_lower = in_word && std::islower(letter) != 0;

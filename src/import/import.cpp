@@ -44,6 +44,9 @@ Source read_timings(LineReader& lines) {
   for (const auto read : {read_speed_sig, read_openssl_records, read_pqcinblock, read_plain_csv,
                           read_openssl_tables}) {
     if (auto source = read(all, lines.name())) {
+      if (lines.is_unended()) {
+        source->warnings.push_back(unended_warning(lines.name()));
+      }
       return std::move(*source);
     }
   }

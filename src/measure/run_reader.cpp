@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::int64_t kMostCount = 1'000'000'000'000;
 constexpr std::int64_t kMostRounds = 2000;  // In a run; the sequential protocol has one a subject.
+constexpr std::size_t kMostLinesInRound = 100'000;
 
 std::vector<double> durations(const Fields& record, std::string_view key) {
   std::vector<double> values = record.magnitudes(key);
@@ -140,6 +141,9 @@ class RunReader {
 
   void add_timings(const Fields& record) {
     enter_round(record);
+    if (open_.blocks.size() == kMostLinesInRound) {
+      record.fail("round", "has more than the 100,000 lines allowed; the file is damaged");
+    }
     const Block& block = open_.blocks.emplace_back(
         Block{.subject = subject_of(record),
               .operation = record.parsed("operation", parse_operation),

@@ -2,16 +2,47 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <mutex>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/units.hpp"
 #include "pqledger/error.hpp"
+#include "run_length.hpp"
 
 namespace pqledger::network {
+namespace {
+
+/// From the measured peaks of large runs, rounded up. Messages in flight are not counted.
+double run_memory_bytes(const Scenario& scenario) {
+  constexpr double kNodeBytes = 100;
+  constexpr double kLinkBytes = 25;
+  constexpr double kBlockBytes = 160;
+  return static_cast<double>(scenario.node_count()) *
+             (kNodeBytes + kLinkBytes * static_cast<double>(scenario.links.size())) +
+         kBlockBytes * blocks_in_run(scenario);
+}
+
+/// Each thread holds one run. Throws InputError if there is no room for even one.
+int threads_in_memory(const Campaign& campaign, int threads) {
+  double bytes = 1;
+  for (const Point& point : campaign.points) {
+    bytes = std::max(bytes, run_memory_bytes(point.scenario));
+  }
+  const double room = usable_memory_bytes(std::numeric_limits<double>::max());
+  if (bytes > room) {
+    throw InputError(fmt::format(
+        "a run would take about {} of memory, and there is {}; take fewer nodes, links or blocks",
+        format_bytes(bytes), format_bytes(room)));
+  }
+  return static_cast<int>(std::min<double>(room / bytes, threads > 0 ? threads : usable_cores()));
+}
+
+}  // namespace
 
 std::size_t Campaign::runs_each() const {
   return static_cast<std::size_t>(points.front().scenario.runs);
@@ -49,7 +80,7 @@ std::vector<RunResult> run_shard(const Campaign& campaign, Shard shard, int thre
   const std::size_t tell_every = 1 + runs.size() / 1000;
   std::atomic<std::size_t> done = 0;
   std::mutex telling;
-  parallel_for(runs.size(), threads, [&](std::size_t i) {
+  parallel_for(runs.size(), threads_in_memory(campaign, threads), [&](std::size_t i) {
     const std::size_t number = shard.index + i * shard.count;
     const Point& point = campaign.points[number / each / entrants];
     runs[i] = simulate(point.scenario, point.workloads[number / each % entrants], campaign.seed,

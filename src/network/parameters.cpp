@@ -13,6 +13,7 @@
 #include "pqledger/error.hpp"
 #include "profile/ledger_tree.hpp"
 #include "regions.hpp"
+#include "run_length.hpp"
 
 namespace pqledger::network {
 namespace {
@@ -297,6 +298,8 @@ void validate(const Scenario& scenario) {
           "hash_power names more miners than there are nodes; add nodes");
   require(scenario.duration_s.value_or(0) / ledger.interval_s <= kMostBlocks,
           "a run may last 10,000,000 intervals; shorten the duration");
+  require(blocks_in_run(scenario) * static_cast<double>(scenario.node_count()) <= 1e10,
+          "nodes times blocks may be 10,000,000,000 in a run; lower one of them");
   if (scenario.topology == Topology::random) {
     require(!scenario.regions.shares.empty(), "a random topology needs regions; name some");
     require(scenario.node_count() * scenario.links.size() <= 20'000'000,

@@ -47,6 +47,19 @@ void lay_over(Tree::Object& base, const Tree::Object& changes) {
   }
 }
 
+/// Comes before any other check, since a later format may have keys that this one would refuse.
+Tree without_format(Tree tree, const std::string& file) {
+  constexpr std::int64_t kShelfFormat = 1;
+  const Fields fields(tree, file);
+  if (fields.optional_integer("format", 1, 1'000'000) > kShelfFormat) {
+    fields.fail("format",
+                fmt::format("this pqledger reads format {}; use a newer one", kShelfFormat));
+  }
+  std::erase_if(std::get<Tree::Object>(tree.value),
+                [](const Tree::Member& member) { return member.key == "format"; });
+  return tree;
+}
+
 }  // namespace
 
 Tree Shelf::extended(Tree tree, const std::string& file) const {
@@ -101,7 +114,8 @@ Tree Shelf::open(const std::string& name_or_path) const {
   const bool is_path =
       find(name_or_path) == nullptr && (name_or_path.find_first_of("./") != std::string::npos ||
                                         name_or_path == "-" || path_exists(name_or_path));
-  return is_path ? read_toml(name_or_path) : parse_toml(at(name_or_path).text, name_or_path);
+  return is_path ? without_format(read_toml(name_or_path), name_or_path)
+                 : parse_toml(at(name_or_path).text, name_or_path);
 }
 
 }  // namespace pqledger::profile

@@ -41,6 +41,14 @@ std::string gzipped(const Scratch& scratch, const std::string& text) {
   return scratch.read("gz");
 }
 
+std::string repeated(const std::string& text, int times) {
+  std::string all;
+  for (int i = 0; i < times; ++i) {
+    all += text;
+  }
+  return all;
+}
+
 TEST(LineReader, EveryWayOfSavingGivesTheSameLines) {
   Scratch scratch;
   for (const std::string& content :
@@ -68,6 +76,32 @@ TEST(LineReader, RefusesWhatItCannotReadOrIsPastALimit) {
   const std::string bomb = gzipped(scratch, std::string(2'000'000, '\n'));
   EXPECT_REFUSED(lines_of(scratch.write("f", bomb)), "larger than the 1 MB");
   EXPECT_REFUSED(lines_of(scratch.write("f", bomb.substr(0, 100))), "cut short");
+}
+
+TEST(LineReader, RefusesGzipThatExpandsTooFarWithinTheLimitOnSize) {
+  Scratch scratch;
+  const std::string member = gzipped(scratch, std::string(1'000'000, 'x'));
+  EXPECT_REFUSED(lines_of(scratch.write("f", repeated(member, 21)), {1U << 30U, 1U << 30U}),
+                 "100 times");
+}
+
+TEST(Toml, RefusesWithTheCause) {
+  Scratch scratch;
+  const auto read = [&](const std::string& text) { return read_toml(scratch.write("f", text)); };
+  EXPECT_REFUSED(read("\r\n"), "it is empty");
+  EXPECT_REFUSED(read("name = 'Zo\xEB'\n"), "save the file as UTF-8");
+  EXPECT_NO_THROW(read(repeated("a.", 31) + "a = 1"));
+  EXPECT_REFUSED(read(repeated("a.", 32) + "a = 1"), "nested deeper than the 32");
+  // Dotted keys within nested values would overflow the parser's stack.
+  EXPECT_REFUSED(read("a = [\n" + repeated("{" + repeated("a.", 1900) + "a = [\n", 120) +
+                      repeated("]}\n", 120) + "]"),
+                 ":2: nested deeper");
+  std::string keys;
+  for (int i = 0; i < 1000; ++i) {
+    keys += "k" + std::to_string(i) + " = 1\n";
+  }
+  EXPECT_NO_THROW(read(keys));
+  EXPECT_REFUSED(read(keys + "more = 1"), "1000 keys");
 }
 
 TEST(Output, AFileIsReplacedWholeAndARunFileNever) {
@@ -103,6 +137,7 @@ TEST(Json, RoundTripsAndRefusesDamage) {
   EXPECT_REFUSED(parse_json("{\"a\":", "f", 9), "f:9: not valid JSON");
   EXPECT_REFUSED(parse_json(std::string("{}\0x", 4), "f", 9), "not text");
   EXPECT_REFUSED(parse_json(std::string(100'000, '['), "f", 1), "nested deeper");
+  EXPECT_REFUSED(parse_json("{" + repeated("\"a\":1,", 1001), "f", 1), "1000 keys");
   EXPECT_REFUSED(Fields(parse_json(R"({"a":1,"a":2})", "f", 1), "f").number("a"), "twice");
 }
 

@@ -19,6 +19,7 @@ TEST(Text, PrintableKeepsLettersAndDisarmsControls) {
   EXPECT_EQ(printable("\xED\xA0\x80"), "\uFFFD\uFFFD\uFFFD");  // A surrogate.
   EXPECT_EQ(printable("x\xE2\x82"), "x\uFFFD\uFFFD");          // Cut short.
   EXPECT_EQ(display_width("1.5× µs"), 7U);
+  EXPECT_EQ(display_width("表e\u0301"), 3U);  // Unicode Standard Annex 11: wide, narrow, combining.
 }
 
 TEST(Text, Lists) {

@@ -36,6 +36,15 @@ TEST(Source, JoinsGzipMembersAndNoticesACut) {
                  "input: at byte 200003 after gunzip: the gzip data is damaged or cut short");
 }
 
+TEST(Source, RefusesGzipThatExpandsTooFar) {
+  const std::string member = as_gzip(std::string(1'000'000, 'a'));
+  std::string packed;
+  for (int i = 0; i < 21; ++i) {
+    packed += member;
+  }
+  EXPECT_REFUSED(decoded_text(packed), "expands more than the 100 times allowed");
+}
+
 TEST(Source, DecodesUtf16AcrossItsBuffers) {
   // The pair for U+1F600 straddles the first 65,536 bytes; then U+00E9 and half a pair.
   const std::string text(32'766, 'a');

@@ -138,5 +138,17 @@ TEST(PlainCsv, ThePapersTableEqualsTheBuiltInSource) {
   }
 }
 
+TEST(PlainCsv, AMicroSignInCapitalsOrDamagedNeverLeavesSeconds) {
+  const auto source = testing::import_text("SCHEME,VERIFY (\u039CS)\nML-DSA-44,61.5\n");
+  EXPECT_EQ(testing::time_of(source, "ML-DSA-44"), 61.5);
+  EXPECT_REFUSED(testing::import_text("SCHEME,VERIFY (?S)\nML-DSA-44,61.5\n"),
+                 "no column is a time");
+}
+
+TEST(PlainCsv, ARowOfTotalsIsNoScheme) {
+  const auto source = testing::import_text("scheme,pk,sig,verify_us\nOurs,9,9,5\nTotal,9,9,5\n");
+  EXPECT_THAT(testing::unplaced_of(source), testing::mentions("3 Total: it sums up"));
+}
+
 }  // namespace
 }  // namespace pqledger::testing

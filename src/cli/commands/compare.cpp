@@ -21,9 +21,6 @@ void refuse_idle_compare_options(const Arguments& arguments) {
   if (arguments.files().size() < 2) {
     arguments.refuse({{kGateOption}}, "there is no second source to set against the first");
   }
-  if (std::ranges::count(arguments.files(), "-") > 1) {
-    throw InputError("standard input can be read only once; give the other sources as files");
-  }
   if (read_format(arguments) == Format::csv && !arguments.has("--out")) {
     Options changes = ledger_options();  // The ledger itself still names the baseline.
     std::erase_if(changes, [](const Option& option) { return option.name == "--ledger"; });

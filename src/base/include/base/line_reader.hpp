@@ -38,12 +38,16 @@ class LineReader {
   /// The number of the line last returned, from 1.
   [[nodiscard]] std::size_t line() const { return line_; }
 
+  /// Whether the line last returned had no ending, as when a file is cut short.
+  [[nodiscard]] bool is_unended() const { return unended_; }
+
  private:
   enum class Encoding { undecided, utf8, utf16_little, utf16_big };
   struct Closer {
     void operator()(gzFile_s* file) const;
   };
 
+  void check_size(std::uint64_t bytes) const;
   bool refill();
   void decide_encoding(std::string& start);
   void append_utf16(const std::string& chunk);
@@ -59,7 +63,14 @@ class LineReader {
   std::optional<std::string> peeked_;
   char32_t high_surrogate_ = 0;
   bool after_carriage_return_ = false;
+  bool unended_ = false;
 };
+
+/// Whether reading uses it up, as with `-` or a pipe.
+[[nodiscard]] bool is_stream(const std::string& path);
+
+/// For a table whose last line has no ending, since a number that is cut short is still a number.
+[[nodiscard]] std::string unended_warning(const std::string& path);
 
 /// The last part of a path: what a shared result may say about a file.
 [[nodiscard]] std::string file_label(const std::string& path);

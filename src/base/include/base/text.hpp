@@ -32,7 +32,7 @@ namespace pqledger {
 /// overrides and invalid bytes become U+FFFD.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// Terminal columns of valid UTF-8, taking each character as one.
+/// Terminal columns of valid UTF-8: two for a wide character, none for a combining one.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 
 }  // namespace pqledger

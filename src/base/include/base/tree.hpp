@@ -31,7 +31,7 @@ template <typename T>
 }
 
 /// Parses one line of a JSON Lines file. Throws InputError, naming `file` and `line`, for bad
-/// syntax or nesting deeper than 32.
+/// syntax or past a limit on nesting, keys or values.
 [[nodiscard]] Tree parse_json(std::string_view text, const std::string& file, std::size_t line);
 
 /// On one line. Invalid UTF-8 is replaced.
@@ -40,7 +40,7 @@ template <typename T>
 /// Dates become text, such as "2026-12-25". Throws InputError naming `file` and the line.
 [[nodiscard]] Tree parse_toml(std::string_view text, const std::string& file);
 
-/// A user's TOML file of at most 1 MB, with lines of at most 4 kB.
+/// A user's TOML file of at most 1 MB, with lines of at most 4 kB. A pipe may be asked for again.
 [[nodiscard]] Tree read_toml(const std::string& path);
 
 }  // namespace pqledger
