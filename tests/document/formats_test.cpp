@@ -37,7 +37,8 @@ TEST(Json, KeepsColumnOrderAndUnroundedNumbers) {
       "key": "R1",
       "claim": "A is larger.",
       "status": "holds",
-      "evidence": "By 267×."
+      "evidence": "By 267×.",
+      "status_with_liboqs": null
     }
   ],
   "verdict": "Choose B.",
