@@ -241,8 +241,10 @@ document::Topic breakage_topic(const Assessment& assessment, const Shortlist& ro
   if (const std::string who = whom(
           rows, [&](const Row& row) { return std::ranges::count(left_behind, row.label) > 0; });
       !who.empty()) {
-    points.push_back(fmt::format(
-        "At a load that it carries today, a simulated network falls behind with {}.", who));
+    points.push_back(
+        fmt::format("A simulated network, with assumed links and a load that it carries today, "
+                    "falls behind with {}.",
+                    who));
   }
   const Row& best = *rows.front();
   const Ledger& ledger = assessment.ledger;

@@ -75,6 +75,11 @@ Outlook outlook_on(const Assessment& assessment, network::Scenario scenario, boo
         "The network is that of the built-in scenario '{}', which is an assumption; --scenario "
         "takes your own.",
         scenario.name);
+    if (scenario.relay == network::Relay::full) {
+      preface +=
+          " Its nodes pass a block on only once they have all of it; a ledger that gossips blocks "
+          "in parts does better.";
+    }
     preface += lower_demand(assessment, scenario, threads);
     outlook.flags =
         fmt::format("--scenario {} --nodes {} --runs {} --blocks {} --demand {:g}%", scenario.name,
