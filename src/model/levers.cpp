@@ -67,7 +67,7 @@ class Ranking {
 
   void try_block_rules() {
     Ledger changed = ledger_;
-    const double discount = 4 * witness_discount(ledger_);
+    const double discount = std::clamp(4 * witness_discount(ledger_), 1.0, 1e9);
     changed.levers.witness_discount = discount;
     add({"witness-discount", fmt::format("Witness discount of {:g}", discount), Kind::more_bytes},
         changed);

@@ -11,6 +11,9 @@ namespace {
 bool is_discount(const Parameter& parameter) { return parameter.name == "witness-discount"; }
 
 Ledger raised(Ledger ledger, const Parameter& parameter, double value) {
+  if (is_discount(parameter) && value < 1) {
+    return ledger;  // Only its own prices can make a signature's bytes dearer than the rest.
+  }
   parameter.set(ledger, value);
   return ledger;
 }
