@@ -9,4 +9,5 @@ pqledger_library(document
 pqledger_untimed(pqledger_document)
 
 include(what_if.cmake)
-pqledger_embed_panel(pqledger_document what_if.css what_if_units.js what_if_model.js what_if_view.js)
+pqledger_embed_panel(pqledger_document what_if.css
+  what_if_units.js what_if_model.js what_if_view.js)

@@ -57,7 +57,7 @@ tbody tr:nth-child(even) { background: var(--wash); }
 thead tr { background: #fff; }
 tr > :first-child:not(.prose) { position: sticky; left: 0; background: inherit; }
 .numeric { text-align: right; }
-tbody .prose { min-width: 14rem; white-space: normal; }
+tbody .prose { min-width: 14rem; white-space: normal; overflow-wrap: anywhere; }
 .finding { display: grid; grid-template-columns: 9rem minmax(0, 1fr); gap: .2rem 1rem;
   padding: .8rem 0; }
 .finding + .finding { border-top: 1px solid var(--line); }
@@ -73,18 +73,30 @@ tbody .prose { min-width: 14rem; white-space: normal; }
   .verdict, .warnings { padding: 1rem; }
   .verdict p { font-size: 1.05rem; }
   .finding { grid-template-columns: minmax(0, 1fr); }
-  .scroll { border-right: 1px solid var(--line); }
+  .basis { margin-left: 0; }
+  tbody .prose { min-width: 9.3rem; }
 }
+/* The right edge of a box fades while there is more to scroll to. */
+@keyframes more { from, 97% { mask-image: linear-gradient(to left, #0002, #000 2.5rem); } }
+@supports (animation-timeline: scroll()) {
+  .scroll { animation: more linear both; animation-timeline: scroll(self inline); }
+}
+@page { margin: 15mm; @bottom-center { content: counter(page); font: 8pt sans-serif; } }
 @media print {
   :root { font-size: 10pt; }
-  body { max-width: none; padding: 0; }
+  body { max-width: none; padding: 0; line-height: 1.4; }
+  p { max-width: none; }
+  .note { font-size: 8pt; }
+  .brief { grid-template-columns: repeat(auto-fit, minmax(13rem, 1fr)); column-gap: 1.2rem; }
   h2, figcaption { break-after: avoid; }
-  figure, tr, .finding, .verdict { break-inside: avoid; }
+  figure { margin: 1.4rem 0; }
+  figure, tr, nav, .finding, .verdict { break-inside: avoid; }
   a { color: inherit; text-decoration: none; }
-  .scroll { overflow: visible; }
+  .scroll { overflow: visible; animation: none; }
   .scroll svg { min-width: 0 !important; max-width: min(100%, 17cm); max-height: 22cm; }
   table { font-size: 7.5pt; }
   th, td { padding: .25rem .3rem; }
+  tr > :first-child:not(.prose) { position: static; }
   tbody .prose { min-width: 7rem; }
 }
 )css";

@@ -36,7 +36,11 @@ const COLUMNS = [
 /** @type {(name: string) => HTMLElement} */
 const part = (name) => /** @type {HTMLElement} */ (document.getElementById(`what-if-${name}`));
 
-/** @type {(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]) => HTMLElement} */
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ */
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -129,7 +133,7 @@ function chartOf(schemes, results) {
       ...axis.powers.map((power) => make("i", { class: "rule", style: axis.at(power) })),
       ...marks[i].map(({ limit, value }) =>
         make("i", { class: `mark ${limit}`, style: axis.at(Math.log10(value)) })),
-      ...CEILINGS.filter(({ limit, field }) => results[i].limit === limit && results[i][field] === 0)
+      ...CEILINGS.filter(({ limit, field }) => limit === results[i].limit && !results[i][field])
         .map(({ limit }) => make("span", { class: "zero" }, `${limit} is 0`))),
   ]);
   return [
@@ -169,8 +173,8 @@ function tableOf(schemes, results) {
 function summaryOf(results) {
   const parts = [...CEILINGS, { limit: null, name: "" }].flatMap(({ limit, name }) => {
     const count = results.filter((bounds) => bounds.limit === limit).length;
-    const what = limit ? `${name} (${limit})` : "unknown, for want of a timing,";
-    return count > 0 ? [`${what} for ${count} of ${results.length}`] : [];
+    const what = limit ? `${name} (${limit})` : "unknown (no timing)";
+    return count > 0 ? [`${what} for ${count} ${count === 1 ? "scheme" : "schemes"}`] : [];
   });
   return `What runs out first: ${parts.join("; ")}.`;
 }

@@ -87,7 +87,7 @@ PanelSetting budget_setting(const Budget& budget, std::int64_t limit, std::strin
   while (std::round(share * least) < 1) {
     ++least;
   }
-  return {{std::move(name), "Limit on " + budget.name, "A block, such as 500, 80k or 60M",
+  return {{std::move(name), "Limit on " + budget.name, "In one block, such as 500, 80k or 60M",
            limit % 1'000'000 == 0 ? fmt::format("{}M", limit / 1'000'000) : std::to_string(limit)},
           fmt::format("--budget {}=", budget_word(budget.name)),
           "limit",
@@ -104,7 +104,7 @@ std::vector<PanelSetting> panel_settings(const Ledger& ledger) {
   const bool in_bytes = ledger.size_unit == "bytes";
   std::vector<PanelSetting> all{flag(
       {"block-size", in_bytes ? "Block size" : fmt::format("Block size ({})", ledger.size_unit),
-       in_bytes ? "Such as 2MB or 1MiB" : "Such as 8000000, which may be written 8MB",
+       in_bytes ? "Such as 2MB or 1MiB" : "Such as 8000000, also written 8MB",
        in_bytes ? typed_bytes(ledger.block_bytes) : std::to_string(ledger.block_bytes)},
       "bytes", {1, 1e12}, in_bytes ? "1 byte to 1 TB" : "1 to 10^12")};
   for (std::size_t i = 0; i < ledger.other_budgets.size(); ++i) {

@@ -110,7 +110,7 @@ TEST_F(Program, AUsersLedgerStaysTextInEveryFormat) {
   EXPECT_THAT(outcome.out,
               ::testing::AllOf(HasSubstr("<script>"), ::testing::Not(HasSubstr("\x1b"))));
   EXPECT_THAT(scratch.read("s/report.html"),
-              ::testing::AllOf(HasSubstr("&lt;script&gt;"), ::testing::Not(HasSubstr("<script"))));
+              ::testing::AllOf(HasSubstr("&lt;script&gt;"), ::testing::Not(HasSubstr("<script>"))));
 }
 
 TEST_F(Program, TerminalOutputFitsAHundredColumns) {

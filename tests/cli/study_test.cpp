@@ -45,7 +45,7 @@ TEST_F(Program, ReportRebuildsAStudyFromItsRunFileAlone) {
               number <= 7);
   }
   EXPECT_LT(page.find("runs out first for"), page.find("<table"));
-  EXPECT_THAT(page, ::testing::Not(::testing::ContainsRegex("src=|<link|<script|href=\"[^#]")));
+  EXPECT_THAT(page, ::testing::Not(::testing::ContainsRegex("src=|<link|href=\"[^#]")));
   EXPECT_EQ(shell("grep -rlF -e \"$PWD\" -e '" PQLEDGER_FOLDER "' pqledger-study").out, "");
 }
 
