@@ -83,7 +83,9 @@ std::string requirement_flags(const Requirements& requirements) {
     flags.push_back(fmt::format("--min-tps {}", *requirements.min_tps));
   }
   if (requirements.max_sign_s) {
-    flags.push_back(fmt::format("--max-sign-time {:.15g}ms", *requirements.max_sign_s * 1e3));
+    const double seconds = *requirements.max_sign_s;
+    flags.push_back(seconds < 1e-3 ? fmt::format("--max-sign-time {:.15g}us", seconds * 1e6)
+                                   : fmt::format("--max-sign-time {:.15g}ms", seconds * 1e3));
   }
   if (requirements.standard_only) {
     flags.emplace_back("--standard-only");

@@ -33,6 +33,7 @@ struct Growth {
 /// Empty if none is needed, or none is enough.
 Growth growth_for(const model::Subject& subject, const Ledger& ledger, double tps) {
   Growth growth;
+  std::vector<std::string> limits;
   for (const model::Remedy& remedy : model::remedies_for(subject, ledger, tps)) {
     const model::Parameter& parameter = remedy.parameter;
     if (!remedy.together || remedy.together == parameter.own) {
@@ -41,7 +42,7 @@ Growth growth_for(const model::Subject& subject, const Ledger& ledger, double tp
     const double value = rounded(*remedy.together, true);
     if (parameter.budget) {
       const std::string budget = ledger.budgets()[*parameter.budget].name;
-      growth.words.push_back("blocks of " + budget_amount(budget, value));
+      limits.push_back(budget_amount(budget, value));
       growth.flags.push_back(*parameter.budget == 0
                                  ? fmt::format("--block-size {:.0f}", value)
                                  : fmt::format("--budget {}={:.0f}", budget, value));
@@ -52,6 +53,9 @@ Growth growth_for(const model::Subject& subject, const Ledger& ledger, double tp
       growth.words.push_back("an uplink of " + format_bits_per_second(value));
       growth.flags.push_back(fmt::format("--uplink {:.0f}bit/s", value));
     }
+  }
+  if (!limits.empty()) {
+    growth.words.insert(growth.words.begin(), "blocks of " + in_words(limits));
   }
   return growth;
 }
@@ -103,12 +107,13 @@ class Way {
     const Growth growth = growth_for(slow, assessment_->ledger, wanted);
     growth_flags_ = growth.flags;
     if (!growth.words.empty()) {
-      steps_.push_back(fmt::format("move to {}{}", in_words(growth.words),
-                                   sure > 0 ? fmt::format(" (or accept {:g} tx/s)", sure) : ""));
+      steps_.push_back(
+          fmt::format("move to {}{}", in_words(growth.words),
+                      sure > 0 ? fmt::format(" (or accept {} tx/s)", exact_rate(sure)) : ""));
     } else if (bounds.throughput_tps() < wanted) {
       eased_.min_tps = sure > 0 ? std::optional(sure) : std::nullopt;
-      steps_.push_back(
-          fmt::format("accept {:g} tx/s, as no block limit, core count or uplink is enough", sure));
+      steps_.push_back(fmt::format(
+          "accept {} tx/s, as no block limit, core count or uplink is enough", exact_rate(sure)));
     }
     if (!bounds.verify_tps) {
       by_flags_ = false;
@@ -119,7 +124,7 @@ class Way {
   void mend_signing() {
     if (const auto time = sign_time(*row_)) {
       eased_.max_sign_s = rounded(span_of(*time).high, true);
-      steps_.push_back(fmt::format("allow {:g} ms for signing", *eased_.max_sign_s * 1e3));
+      steps_.push_back(fmt::format("allow {} for signing", exact_time(*eased_.max_sign_s)));
     } else {
       by_flags_ = false;
       steps_.emplace_back("time its signing");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -35,6 +36,10 @@ std::string as_sentences(std::vector<std::string> phrases) {
   return join(phrases, " ");
 }
 
+std::string with_standing(const Counsel& one) {
+  return one.row.label + (one.standing == "standard" ? "" : " (" + one.standing + ")");
+}
+
 std::string time_words(const std::optional<Estimate>& seconds) {
   return seconds ? format_seconds(seconds->value) : "unknown";
 }
@@ -44,7 +49,7 @@ Counsels eligible_in_order(const Advice& advice) {
   Counsels eligible;
   std::ranges::copy_if(advice.schemes, std::back_inserter(eligible), &Counsel::eligible);
   std::ranges::stable_sort(eligible, std::greater{}, [](const Counsel& one) {
-    return std::pair(one.pareto, one.row.bounds.throughput_tps());
+    return std::tuple(one.pareto, !one.beaten_by.empty(), one.row.bounds.throughput_tps());
   });
   return eligible;
 }
@@ -99,7 +104,13 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
                 })
       .quantity("Verify", [](const Counsel& one) { return time_words(verify_time(one.row)); })
       .quantity("Sign", [](const Counsel& one) { return time_words(sign_time(one.row)); })
-      .text("Beaten by", [](const Counsel& one) { return one.pareto ? "none" : one.beaten_by; })
+      .text("Beaten by",
+            [](const Counsel& one) -> std::string {
+              if (one.beaten_by.empty()) {
+                return one.pareto ? "none" : "(not timed)";
+              }
+              return one.beaten_by;
+            })
       .note(fmt::format("Level: NIST's security category, from 1 to 5. Tx/s: the least that block "
                         "space, verification and the uplink allow, as if no rule stood in the way; "
                         "today {} gives {}.",
@@ -111,6 +122,7 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
           "better in level, room for transactions, verify time or sign time, and worse in none. "
           "Times whose intervals overlap tie. Nothing is weighted, and status does not count.")
       .note(ledger_note(assessment.ledger, costs))
+      .note(join(assessment.ledger.notes, " "))
       .note(implementations_note(costs))
       .build(Audience::people);
 }
@@ -125,8 +137,7 @@ document::Figure throughput_figure(const Assessment& assessment, const Counsels&
   };
   add(assessment.baseline.name + " (today)", assessment.baseline_bounds.throughput_tps(), "");
   for (const Counsel& one : eligible) {
-    add(one.row.label + (one.standing == "standard" ? "" : " (" + one.standing + ")"),
-        one.row.bounds.throughput_tps(), one.pareto ? "yes" : "");
+    add(with_standing(one), one.row.bounds.throughput_tps(), one.pareto ? "yes" : "");
   }
   return {"advice-throughput", "Throughput of the schemes that qualify", "modelled",
           "The least that block space, verification and the uplink allow. A shorter bar is on the "
@@ -153,27 +164,49 @@ Table trade_off_table(const Advice& advice) {
       .build(Audience::people);
 }
 
-Table change_table(const Assessment& assessment, const Counsels& eligible) {
-  std::vector<Shared> changes;
-  for (const Counsel& one : eligible) {
-    for (const std::string& change : one.changes) {
-      share(changes, change, one.row.label);
-    }
-    if (one.changes.empty()) {
-      share(changes, "nothing", one.row.label);
+/// "all", "all but A", or "A and B", whichever is shortest.
+std::string some_of(const Counsels& all, const std::vector<std::string>& labels) {
+  std::vector<std::string> others;
+  for (const Counsel& one : all) {
+    if (std::ranges::count(labels, one.row.label) == 0) {
+      others.push_back(one.row.label);
     }
   }
-  std::ranges::stable_partition(changes,
-                                [](const Shared& one) { return one.text.starts_with("in the"); });
+  if (others.size() + 1 >= labels.size()) {
+    return in_words(labels);
+  }
+  return others.empty() ? "all" : "all but " + in_words(others);
+}
+
+Table blocker_table(const Assessment& assessment, const Counsels& eligible) {
+  std::vector<Shared> blockers;
+  for (const Counsel& one : eligible) {
+    for (const std::string& blocker : one.row.bounds.blockers) {
+      share(blockers, blocker, one.row.label);
+    }
+  }
   const std::string& date = assessment.ledger.as_of;
-  return TableBuilder<Shared>(changes, "advice_changes", "What the protocol must change",
-                              "modelled" + (date.empty() ? "" : "; rules as of " + date))
-      .text("Change", [](const Shared& one) { return as_sentences({one.text}); })
-      .text("For",
-            [&](const Shared& one) {
-              return eligible.size() > 1 && one.labels.size() == eligible.size()
-                         ? "all"
-                         : in_words(one.labels);
+  return TableBuilder<Shared>(blockers, "advice_blockers",
+                              "What the protocol must change before they can be used",
+                              date.empty() ? "" : "rules as of " + date)
+      .text("In the way today", &Shared::text)
+      .text("For", [&](const Shared& one) { return some_of(eligible, one.labels); })
+      .build(Audience::people);
+}
+
+Table restoring_table(const Assessment& assessment, const Counsels& eligible) {
+  const double today = assessment.baseline_bounds.throughput_tps();
+  return TableBuilder<Counsel>(
+             eligible, "advice_restoring",
+             fmt::format("What it must change to keep today's {} tx/s", number(today)), "modelled")
+      .text("Scheme", [](const Counsel& one) { return one.row.label; })
+      .text("Needs",
+            [&](const Counsel& one) -> std::string {
+              if (one.row.bounds.throughput_tps() >= today) {
+                return "nothing";
+              }
+              return one.restoring.empty() ? "more than any block limit, cores or uplink can give"
+                                           : one.restoring;
             })
       .build(Audience::people);
 }
@@ -218,22 +251,30 @@ Table out_table(const Advice& advice) {
 
 Table nearest_table(const Assessment& assessment, const Advice& advice) {
   const auto row = [&](const Opening& one) -> const Row& { return advice.schemes[one.scheme].row; };
-  return TableBuilder<Opening>(advice.nearest, "advice_nearest", "What would have to change",
-                               "modelled; timings " + assessment.origin)
-      .text("Scheme",
-            [&](const Opening& one) {
-              const std::string& standing = advice.schemes[one.scheme].standing;
-              return row(one).label + (standing == "standard" ? "" : " (" + standing + ")");
-            })
+  TableBuilder<Opening> table(advice.nearest, "advice_nearest", "What would have to change",
+                              "modelled; timings " + assessment.origin);
+  table
+      .text("Scheme", [&](const Opening& one) { return with_standing(advice.schemes[one.scheme]); })
       .field("scheme", [&](const Opening& one) { return row(one).costs.scheme.name; })
       .field("provider", [&](const Opening& one) { return row(one).costs.provider; })
       .field("steps", &Opening::steps)
       .text("It qualifies if you", [](const Opening& one) { return join(one.steps, ", and "); })
-      .add({.key = "flags", .heading = "Options", .missing = "–"}, &Opening::flags)
+      .field("flags", [](const Opening& one) {
+        return one.flags ? document::Value(*one.flags) : document::Value();
+      });
+  for (const Opening& one : advice.nearest) {
+    if (one.flags) {
+      table.note(fmt::format("Options for {}: {}", row(one).label,
+                             one.flags->empty() ? "none" : *one.flags));
+    }
+  }
+  return table
       .note(
-          "The options take the place of your requirements. They hold for these timings, which "
-          "a new measurement will move a little. Rates are as if no rule stood in the way.")
+          "Such options take the place of your requirements. They hold for these timings, which a "
+          "new measurement will move. Rates are as if no rule stood in the way.")
+      .note(target_note(assessment))
       .note(ledger_note(assessment.ledger, assessment.costs()))
+      .note(implementations_note(assessment.costs()))
       .build();
 }
 
@@ -249,7 +290,8 @@ document::Section section_of(const Assessment& assessment, const Advice& advice,
     add(eligible_table(assessment, eligible));
     section.blocks.emplace_back(throughput_figure(assessment, eligible));
     add(trade_off_table(advice));
-    add(change_table(assessment, eligible));
+    add(blocker_table(assessment, eligible));
+    add(restoring_table(assessment, eligible));
     add(note_table(notes_on(advice)));
   }
   add(out_table(advice));

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -10,11 +10,9 @@
 namespace pqledger::report::advising {
 namespace {
 
-constexpr double kUnknown = std::numeric_limits<double>::infinity();
-
 enum Criterion : std::size_t { kLevel, kRoom, kVerify, kSign, kCriteria };
 
-/// Less is better on every axis, and what is unknown is worst.
+/// Less is better on every axis. A time that no rival has is 0 for all.
 struct Rival {
   Counsel* counsel = nullptr;
   std::array<Estimate, kCriteria> costs;
@@ -42,11 +40,10 @@ struct Rival {
 /// Throughput is that of sizes alone, since C2 follows from the next axis.
 Rival rival_of(Counsel& counsel) {
   const Row& row = counsel.row;
-  return {
-      &counsel,
-      {Estimate{-static_cast<double>(row.costs.scheme.level.value_or(0))},
-       Estimate{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)},
-       verify_time(row).value_or(Estimate{kUnknown}), sign_time(row).value_or(Estimate{kUnknown})}};
+  return {&counsel,
+          {Estimate{-static_cast<double>(row.costs.scheme.level.value_or(0))},
+           Estimate{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)},
+           verify_time(row).value_or(Estimate{}), sign_time(row).value_or(Estimate{})}};
 }
 
 std::string shortfall(const Rival& own, const Rival& best, std::size_t axis) {
@@ -61,9 +58,7 @@ std::string shortfall(const Rival& own, const Rival& best, std::size_t axis) {
     return fmt::format("room for {} of the transactions of {}", percent(100 * value / least),
                        label);
   }
-  if (value == kUnknown) {
-    return axis == kVerify ? "verification is not timed" : "signing is not timed";
-  }
+
   return fmt::format("{} {} slower than {}", axis == kVerify ? "verifies" : "signs",
                      multiple(value / least), label);
 }
@@ -102,10 +97,18 @@ const Rival* winner_over(const Rival& own, std::span<const Rival> rivals) {
 }  // namespace
 
 void compare_eligible(std::span<Counsel> all) {
+  // Nothing can be said of a time that is unknown, so only the most fully timed are compared.
+  const auto known = [](const Counsel& one) {
+    return std::tuple(one.eligible, verify_time(one.row).has_value(),
+                      sign_time(one.row).has_value());
+  };
+  const auto fullest = known(*std::ranges::max_element(all, {}, known));
   std::vector<Rival> rivals;
   for (Counsel& counsel : all) {
-    if (counsel.eligible) {
+    if (counsel.eligible && known(counsel) == fullest) {
       rivals.push_back(rival_of(counsel));
+    } else if (counsel.eligible) {
+      counsel.trade_offs.emplace_back("not compared with the others, for want of a timing");
     }
   }
   for (const Rival& own : rivals) {

@@ -76,6 +76,10 @@ struct Note {
 /// Its notes' drawbacks, and last the topics on which there is no note.
 [[nodiscard]] std::vector<std::string> drawbacks_of(const Scheme& scheme);
 
+/// Unrounded, as a threshold must be: "1,000,000" and "340.7 µs".
+[[nodiscard]] std::string exact_rate(double tps);
+[[nodiscard]] std::string exact_time(double seconds);
+
 /// "NIST level 3 or more and a final standard". Empty if there are none.
 [[nodiscard]] std::string requirements_in_words(const Requirements& requirements);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -32,7 +33,7 @@ std::optional<Estimate> in_seconds(const std::optional<Timing>& timing) {
 
 /// With the digits that it takes to tell a rate from the one that is wanted.
 std::string rate_beside(double tps, double wanted) {
-  return number(tps) == number(wanted) ? fmt::format("{:.9g}", tps) : number(tps);
+  return number(tps) == number(wanted) ? exact_rate(tps) : number(tps);
 }
 
 std::optional<Miss> check_level(const Scheme& scheme, int least) {
@@ -62,11 +63,11 @@ std::optional<Miss> check_throughput(const Assessment& assessment, const Row& ro
   const double low = at_end(assessment, row, &Interval::high).on(ledger).throughput_tps();
   const double high = at_end(assessment, row, &Interval::low).on(ledger).throughput_tps();
   if (!reaches(high, wanted)) {
-    return Miss{Demand::throughput, fails,
-                fmt::format("{} allows {} tx/s, below {:g}",
-                            limit_words(model::limit_of(row.bounds), ledger),
-                            rate_beside(tps, wanted), wanted),
-                wanted / tps};
+    return Miss{
+        Demand::throughput, fails,
+        fmt::format("{} allows {} tx/s, below {}", limit_words(model::limit_of(row.bounds), ledger),
+                    rate_beside(tps, wanted), exact_rate(wanted)),
+        wanted / tps};
   }
   if (!row.bounds.limit_tps) {
     return Miss{Demand::throughput, unchecked,
@@ -74,8 +75,8 @@ std::optional<Miss> check_throughput(const Assessment& assessment, const Row& ro
   }
   if (!reaches(low, wanted)) {
     return Miss{Demand::throughput, too_close,
-                fmt::format("too close to call: verification allows {} tx/s, and {:g} is needed",
-                            range({low, high}), wanted)};
+                fmt::format("too close to call: verification allows {} tx/s, and {} is needed",
+                            range({low, high}), exact_rate(wanted))};
   }
   return std::nullopt;
 }
@@ -92,12 +93,14 @@ std::optional<Miss> check_signing(const Row& row, double most) {
   if (reaches(most, low)) {
     return Miss{Demand::signing, too_close,
                 fmt::format("too close to call: it signs in {} to {}, and {} is allowed",
-                            format_seconds(low), format_seconds(high), format_seconds(most))};
+                            format_seconds(low), format_seconds(high), exact_time(most))};
   }
-  return Miss{
-      Demand::signing, fails,
-      fmt::format("it signs in {}, over {}", format_seconds(time->value), format_seconds(most)),
-      time->value / most};
+  const std::string rough = format_seconds(time->value);
+  return Miss{Demand::signing, fails,
+              fmt::format("it signs in {}, over {}",
+                          rough == format_seconds(most) ? exact_time(time->value) : rough,
+                          exact_time(most)),
+              time->value / most};
 }
 
 }  // namespace
@@ -159,6 +162,17 @@ std::vector<Miss> misses_of(const Assessment& assessment, const Row& row,
   return misses;
 }
 
+std::string exact_rate(double tps) {
+  return tps == std::floor(tps) ? whole(tps) : fmt::format("{:.12g}", tps);
+}
+
+std::string exact_time(double seconds) {
+  if (seconds < 1e-3) {
+    return fmt::format("{:.12g} µs", seconds * 1e6);
+  }
+  return seconds < 1 ? fmt::format("{:.12g} ms", seconds * 1e3) : fmt::format("{:.12g} s", seconds);
+}
+
 std::string requirements_in_words(const Requirements& requirements) {
   std::vector<std::string> parts;
   if (requirements.min_level) {
@@ -166,10 +180,10 @@ std::string requirements_in_words(const Requirements& requirements) {
                                 *requirements.min_level < 5 ? " or more" : ""));
   }
   if (requirements.min_tps) {
-    parts.push_back(fmt::format("at least {:g} tx/s", *requirements.min_tps));
+    parts.push_back(fmt::format("at least {} tx/s", exact_rate(*requirements.min_tps)));
   }
   if (requirements.max_sign_s) {
-    parts.push_back("signing within " + format_seconds(*requirements.max_sign_s));
+    parts.push_back("signing within " + exact_time(*requirements.max_sign_s));
   }
   if (requirements.standard_only) {
     parts.emplace_back("a final standard");

@@ -60,7 +60,10 @@ void add_part(Standing& standing, const Scheme& part, const std::string& lead) {
       standing.cautions.push_back(lead + std::string(admitted->caution));
     }
     if (listed == nullptr || listed->scheme.status != part.status ||
-        listed->scheme.level != part.level || !catalogue::same_sizes(listed->scheme, part)) {
+        listed->scheme.level != part.level ||
+        listed->scheme.public_key_bytes != part.public_key_bytes ||
+        listed->scheme.signature_bytes != part.signature_bytes) {
+      standing.word = standing.word == "standard" ? "user-given" : standing.word;
       standing.cautions.push_back(lead + "its status, level or sizes rest on your own file");
     }
   }

@@ -24,7 +24,7 @@ std::set<std::string> names_where(const Advice& advice, Test test) {
   return names;
 }
 
-/// "ML-DSA-44 (caution: ...)".
+/// "FN-DSA-512 (selected by NIST, but not yet a standard)".
 std::string with_cautions(const std::string& name, const Counsel& counsel) {
   return counsel.cautions.empty() ? name
                                   : fmt::format("{} ({})", name, join(counsel.cautions, "; "));
@@ -33,7 +33,7 @@ std::string with_cautions(const std::string& name, const Counsel& counsel) {
 std::string rate_words(const Assessment& assessment, const Counsel& counsel) {
   const double today = assessment.baseline_bounds.throughput_tps();
   return fmt::format(
-      "{} tx/s{}", number(tps_of(counsel)),
+      "{}{} tx/s{}", counsel.row.bounds.limit_tps ? "" : "up to ", number(tps_of(counsel)),
       today > 0 ? fmt::format(", {} of today's", percent(100 * tps_of(counsel) / today)) : "");
 }
 
@@ -106,7 +106,14 @@ std::string choice_sentences(const Assessment& assessment, const Advice& advice)
   if (!first.cautions.empty()) {
     text += standards_sentence(assessment, advice);
   }
-  return text + blockers_sentence(shortlist);
+  text += blockers_sentence(shortlist);
+  const auto compared =
+      names_where(advice, [](const Counsel& one) { return one.pareto || !one.beaten_by.empty(); });
+  if (const std::size_t left = names_where(advice, &Counsel::eligible).size() - compared.size();
+      left > 0) {
+    text += fmt::format(" Not compared, for want of timings: {}.", counted(left, "scheme"));
+  }
+  return text;
 }
 
 std::string nearest_sentence(const Advice& advice) {

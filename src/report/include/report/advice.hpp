@@ -23,7 +23,7 @@ struct Requirements {
 struct Counsel {
   Row row;
   bool eligible = false;
-  bool pareto = false;  ///< On the shortlist: eligible, and beaten by no other that is.
+  bool pareto = false;  ///< On the shortlist: eligible, as fully timed as any, and unbeaten.
   /// Out only for requirements that could not be checked, or were too close to call.
   bool undecided = false;
   std::vector<std::string> reasons;     ///< All for which it is out. Empty if it is eligible.
