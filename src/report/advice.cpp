@@ -26,7 +26,8 @@ Counsel counsel_on(const Assessment& assessment, const Row& row, const Requireme
       std::ranges::count(misses, advising::Miss::Kind::fails, &advising::Miss::kind) == 0;
   if (counsel.eligible) {
     if (!row.bounds.verify_tps) {
-      counsel.cautions.emplace_back("not timed, so its throughput is an upper bound");
+      counsel.cautions.emplace_back(
+          "verification is not timed, so its throughput is an upper bound");
     }
     advising::add_changes(assessment, counsel);
   }

@@ -117,7 +117,8 @@ class Way {
     }
     if (!bounds.verify_tps) {
       by_flags_ = false;
-      steps_.emplace_back("time its verification");
+      steps_.emplace_back(verify_time(*row_) ? "time the verification of today's scheme"
+                                             : "time its verification");
     }
   }
 

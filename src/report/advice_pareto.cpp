@@ -10,7 +10,11 @@
 namespace pqledger::report::advising {
 namespace {
 
-enum Criterion : std::size_t { kLevel, kRoom, kVerify, kSign, kCriteria };
+constexpr std::size_t kLevel = 0;
+constexpr std::size_t kRoom = 1;
+constexpr std::size_t kVerify = 2;
+constexpr std::size_t kSign = 3;
+constexpr std::size_t kCriteria = 4;
 
 /// Less is better on every axis. A time that no rival has is 0 for all.
 struct Rival {

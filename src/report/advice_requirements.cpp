@@ -71,7 +71,7 @@ std::optional<Miss> check_throughput(const Assessment& assessment, const Row& ro
   }
   if (!row.bounds.limit_tps) {
     return Miss{Demand::throughput, unchecked,
-                "its throughput cannot be checked without a verification time"};
+                "its throughput cannot be checked without verification times"};
   }
   if (!reaches(low, wanted)) {
     return Miss{Demand::throughput, too_close,

@@ -95,6 +95,7 @@ std::string choice_sentences(const Assessment& assessment, const Advice& advice)
                        rate_words(assessment, first));
   } else {
     std::vector<std::string> names;
+    names.reserve(shortlist.size());
     for (const Counsel* counsel : shortlist) {
       names.push_back(name_of(*counsel) + (counsel->standing == "standard"
                                                ? ""
