@@ -80,9 +80,11 @@ struct Command {
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command capacity_command();
+[[nodiscard]] Command advise_command();
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command migrate_command();
 [[nodiscard]] Command simulate_command();
+[[nodiscard]] Command reproduce_command();
 [[nodiscard]] Command chain_command();
 [[nodiscard]] Command certs_command();
 [[nodiscard]] Command ledgers_command();
@@ -92,6 +94,6 @@ struct Command {
 [[nodiscard]] Command check_command();
 
 /// Parses the command line and runs the command that it names. Returns the exit status.
-[[nodiscard]] int dispatch(const std::vector<Command>& commands, std::vector<std::string> words);
+[[nodiscard]] int dispatch(std::vector<Command> commands, std::vector<std::string> words);
 
 }  // namespace pqledger::cli
