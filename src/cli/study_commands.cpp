@@ -53,8 +53,7 @@ Options valued(std::initializer_list<const char*> names) {
 }
 
 std::optional<std::string> ledger_text(const report::Assessment& assessment) {
-  Ledger ledger = assessment.ledger;
-  ledger.baseline = assessment.baseline.name;
+  const Ledger& ledger = assessment.ledger;
   const Tree tree = profile::to_tree(ledger);
   const bool is_built_in = profile::ledger_shelf().find(ledger.name) != nullptr &&
                            to_json(profile::to_tree(load_ledger(ledger.name))) == to_json(tree);

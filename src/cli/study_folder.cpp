@@ -67,6 +67,8 @@ int publish(const std::string& command, const Arguments& arguments, const std::s
   const bool on_own_ledger = std::ranges::all_of(chains, [&](const auto& chain) {
     return chain.assessment.ledger.name == assessment.ledger.name;
   });
+  // A stored run adds its provider to the name, and must give the same report as the study did.
+  assessment.ledger.baseline = assessment.baseline.name;
   const Recipe recipe = recipe_of(arguments, assessment, timings, chosen, on_own_ledger);
   assessment.flags = recipe.flags;
   report::StudyParts parts{.analysis = analysis,

@@ -82,7 +82,7 @@ class Way {
         steps_.emplace_back("do without CNSA 2.0");
         break;
       case Demand::throughput:
-        mend_throughput(eased_.min_tps.value_or(0));
+        mend_throughput(eased_.min_tps.value_or(1 / assessment_->ledger.interval_s));
         break;
       case Demand::signing:
         mend_signing();

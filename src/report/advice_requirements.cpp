@@ -155,6 +155,8 @@ std::vector<Miss> misses_of(const Assessment& assessment, const Row& row,
   }
   if (requirements.min_tps) {
     add(check_throughput(assessment, row, *requirements.min_tps));
+  } else if (row.bounds.tx_per_block == 0) {
+    add(Miss{Demand::throughput, fails, "not one transaction fits a block", row.bounds.tx_bytes});
   }
   if (requirements.max_sign_s) {
     add(check_signing(row, *requirements.max_sign_s));

@@ -58,7 +58,12 @@ Shortlist shortlist_of(const Advice& advice) {
   return rows;
 }
 
-bool is_final_standard(const Row* row) { return row->costs.scheme.status == "standardized"; }
+/// " (selected by NIST, but not yet a standard)"; empty for a scheme that needs no caution.
+std::string cautions_on(const Row& row, const Advice& advice) {
+  const auto counsel =
+      std::ranges::find(advice.schemes, &row, [](const Counsel& one) { return &one.row; });
+  return counsel->cautions.empty() ? "" : " (" + join(counsel->cautions, "; ") + ")";
+}
 
 /// Empty if every one of them fits.
 std::string fit_words(const Shortlist& rows) {
@@ -74,22 +79,25 @@ std::string fit_words(const Shortlist& rows) {
       rows.front()->bounds.blockers.empty() ? "Under them, " : "If they are changed, ");
 }
 
-std::string headline(const Shortlist& rows, const Assessment& assessment) {
+std::string headline(const Assessment& assessment, const Advice& advice) {
+  const Shortlist rows = shortlist_of(advice);
   const Row& best = *rows.front();
   const Capacity& bounds = best.bounds;
-  const auto kept = kept_percent(best, assessment);
   std::string text = capitalised(
       fit_words(rows) + (bounds.limit ? plain_name(*bounds.limit, bounds) + " runs out first. "
                                       : "what runs out first is unknown. "));
+  const std::string name = best.label + cautions_on(best, advice);
   text += fmt::format("{} carries {}{} transactions a second",
-                      rows.size() > 1 ? "The leanest scheme, " + best.label + "," : best.label,
+                      rows.size() > 1 ? "The leanest scheme, " + name + "," : name,
                       bounds.limit ? "" : "at most ", number(bounds.throughput_tps()));
-  text += kept ? fmt::format(", where today's {} allows {}.", assessment.baseline.name,
-                             number(assessment.baseline_bounds.throughput_tps()))
-               : ".";
-  if (const auto standard = std::ranges::find_if(rows, is_final_standard);
+  text += kept_percent(best, assessment)
+              ? fmt::format(", where today's {} allows {}.", assessment.baseline.name,
+                            number(assessment.baseline_bounds.throughput_tps()))
+              : ".";
+  const auto is_plain = [&](const Row* row) { return cautions_on(*row, advice).empty(); };
+  if (const auto standard = std::ranges::find_if(rows, is_plain);
       standard != rows.end() && standard != rows.begin()) {
-    text += fmt::format(" The best with a final standard, {}, carries {}.", (*standard)->label,
+    text += fmt::format(" The best with no such caveat, {}, carries {}.", (*standard)->label,
                         number((*standard)->bounds.throughput_tps()));
   }
   return text;
@@ -182,7 +190,7 @@ document::Topic shortlist_topic(const Assessment& assessment, const Advice& advi
         "{} {}{}{}.", row->label,
         kept ? "keeps " + percent(*kept) : "carries " + number(row->bounds.throughput_tps()),
         scheme.level ? fmt::format(", at level {}", *scheme.level) : "",
-        is_final_standard(row) ? "" : "; it has no final standard"));
+        cautions_on(*row, advice)));
   }
   if (rows.size() > kMostPoints) {
     topic.points.push_back(
@@ -253,7 +261,8 @@ document::Topic breakage_topic(const Assessment& assessment, const Shortlist& ro
                                  best.label, format_bytes(best.bounds.overhead_bytes),
                                  format_bytes(assessment.baseline_bounds.overhead_bytes)));
   }
-  if (const auto count = ledger.holdings.count; count && best.bounds.tx_per_block > 0) {
+  if (const auto count = ledger.holdings.count;
+      count && best.bounds.tx_per_block > 0 && !ledger.levers.proof) {
     const auto days =
         model::migrate(best.costs.scheme, assessment.baseline, ledger, {.holdings = *count}).days;
     if (days) {
@@ -278,7 +287,7 @@ Brief brief_of(const Assessment& assessment, const Advice& advice,
                        {"The shortlist", {"No scheme qualifies; the advice says why."}},
                        breakage_topic(assessment, keeping_most(assessment), left_behind)}};
   }
-  return {headline(rows, assessment),
+  return {headline(assessment, advice),
           key_figures(*rows.front(), assessment),
           {limit_topic(assessment, rows), shortlist_topic(assessment, advice),
            breakage_topic(assessment, rows, left_behind)}};

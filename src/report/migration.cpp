@@ -355,6 +355,9 @@ document::Document migration_document(const MigrationQuestion& question) {
 document::Section migration_section(const Assessment& assessment, const std::string& command) {
   constexpr double kLightTraffic = 0.25;
   constexpr const char* kTitle = "How long the move takes";
+  if (assessment.ledger.levers.proof) {
+    return {kTitle, {document::Paragraph{"A move is not modelled under a proof."}}};
+  }
   if (!assessment.ledger.holdings.count) {
     return {kTitle,
             {document::Paragraph{fmt::format(

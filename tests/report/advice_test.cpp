@@ -233,5 +233,13 @@ TEST_F(Advising, TheSectionKeepsToItsOwnKeys) {
   }
 }
 
+TEST_F(Advising, ASchemeOfWhichNoTransactionFitsIsOut) {
+  add("ML-DSA-44", within(20, 21), within(60, 61));
+  ledger.block_bytes = 3849;
+  const Advice advice = on();
+  EXPECT_THAT(advice.schemes.at(0).reasons, ElementsAre("not one transaction fits a block"));
+  EXPECT_EQ(advice.nearest.at(0).flags, "--block-size 3850");
+}
+
 }  // namespace
 }  // namespace pqledger::report

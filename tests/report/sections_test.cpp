@@ -57,8 +57,9 @@ TEST(Brief, GivesTheLimitTheShortlistAndWhatBreaks) {
   costs.push_back({.scheme = find_scheme("Hawk-512")});  // Leaner still, but attacked.
   const std::string page = first_screen(published_on(load_ledger("reference"), costs));
   for (const char* words :
-       {"Block space runs out first. The leanest scheme, FN-DSA-512, carries 56.5 transactions",
-        "ECDSA-secp256k1 allows 448. The best with a final standard, ML-DSA-44, carries 25.9.",
+       {"Block space runs out first. The leanest scheme, FN-DSA-512 (selected by NIST",
+        "carries 56.5 transactions",
+        "ECDSA-secp256k1 allows 448. The best with no such caveat, ML-DSA-44, carries 25.9.",
         "<b>12.6%</b>", "<b>7.92×</b>", "network bandwidth could take 6.26× as many",
         "ML-DSA-87 keeps 3.0%, at level 5.", "blocks of 7.924 MB",
         "falls behind with ML-DSA-87."}) {
