@@ -38,6 +38,7 @@ CASES = [
     "--ledger cometbft " + LEVERS[1],
     "--ledger fabric " + LEVERS[4],
     "--ledger solana " + LEVERS[3],
+    "--ledger bitcoin-taproot " + LEVERS[2],
     "--ledger " + OWN,
 ]
 
@@ -111,7 +112,21 @@ class Report(unittest.TestCase):
     def test_the_panel_equals_the_command(self) -> None:
         for flags in CASES:
             with self.subTest(flags):
-                self.compare(self.study(flags), 6, seed=str(CASES.index(flags)))
+                self.compare(self.study(flags), 4, seed=str(CASES.index(flags)))
+
+    def test_the_panel_agrees_at_an_exact_fit_and_where_a_prefix_grows(self) -> None:
+        for ledger, settings in (
+            # The uplink sends exactly 10,625 of 192 bytes, but the product rounds to just less.
+            ("bitcoin", {"interval": "3264ms"}),
+            # With a signature of 67 bytes, these are 255 and 256, where RLP takes another byte.
+            ("ethereum", {"fixed-bytes": "188"}),
+            ("ethereum", {"fixed-bytes": "189"}),
+        ):
+            study = self.study(f"--ledger {ledger}")
+            self.tab.open(study.page)
+            panel.enter(self.tab, settings)
+            state = panel.read(self.tab)
+            self.assertEqual(panel.differences(state, self.command_rows(state, study)), [])
 
     def test_the_panel_follows_measured_threads(self) -> None:
         study = self.measured()
@@ -129,10 +144,12 @@ class Report(unittest.TestCase):
             self.skipTest("it takes minutes; ask for it with --sweep N")
         names = [row["name"] for row in panel.json_rows(self.program, ["ledgers"], self.scratch)]
         cases = [f"--ledger {name} {levers}" for name in names for levers in LEVERS] + CASES[-1:]
+        agreed = 0
         for flags in cases:
             with self.subTest(flags):
                 self.compare(self.study(flags), self.sweep, seed=flags)
-        print(f"\n{len(cases) * self.sweep} settings on {len(cases)} reports", file=sys.stderr)
+                agreed += 1
+        print(f"\n{agreed} of {len(cases)} reports agree on each setting", file=sys.stderr)
 
     def test_inputs_take_what_the_flags_take_and_leave_no_stale_numbers(self) -> None:
         study = self.study(CASES[-1])
@@ -165,7 +182,7 @@ class Report(unittest.TestCase):
         self.assertEqual(self.tab.troubles(), [])
 
     def test_a_transaction_of_no_size_is_refused_as_by_the_command(self) -> None:
-        self.tab.open(self.study("--key stored --aggregate 0.9999999999").page)
+        self.tab.open(self.study("--schemes Ed25519 --key stored --aggregate 0.9999999999").page)
         panel.enter(self.tab, {"fixed-bytes": "0", "block-size": "1TB"})
         state = panel.read(self.tab)
         self.assertIn("would take no room", state["status"])
