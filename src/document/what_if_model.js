@@ -1,4 +1,4 @@
-// The part of the first-order model that the panel's inputs move. report/what_if.cpp works out the
+// The part of the first-order model that the panel's inputs move. what_if_section() works out the
 // rest. Operations keep the order that they have in src/model, so that every bit agrees.
 
 /**
