@@ -1,14 +1,12 @@
 add_executable(pqledger
-  arguments.cpp assessing.cpp choosing.cpp console.cpp dispatch.cpp extensions.cpp heap.cpp ledger_options.cpp main.cpp measuring.cpp options.cpp study_folder.cpp
-  page.cpp signers.cpp sweeping.cpp timings.cpp
-  commands/certs.cpp commands/chain.cpp commands/compare.cpp commands/ledgers.cpp
-  replaying.cpp commands/migrate.cpp commands/replay.cpp
-  scenario_options.cpp sharding.cpp commands/simulate.cpp
-  commands/analyze.cpp commands/capacity.cpp commands/check.cpp commands/measure.cpp
-  commands/report.cpp commands/schemes.cpp commands/study.cpp
-  requirements.cpp commands/advise.cpp study_commands.cpp
-  candidates.cpp completion.cpp man_page.cpp manual.cpp
-  commands/reproduce.cpp)
+  arguments.cpp assessing.cpp candidates.cpp choosing.cpp completion.cpp console.cpp dispatch.cpp
+  extensions.cpp heap.cpp ledger_options.cpp main.cpp man_page.cpp manual.cpp measuring.cpp
+  options.cpp page.cpp replaying.cpp requirements.cpp scenario_options.cpp sharding.cpp signers.cpp
+  study_commands.cpp study_folder.cpp sweeping.cpp timings.cpp
+  commands/advise.cpp commands/analyze.cpp commands/capacity.cpp commands/certs.cpp
+  commands/chain.cpp commands/check.cpp commands/compare.cpp commands/ledgers.cpp
+  commands/measure.cpp commands/migrate.cpp commands/replay.cpp commands/report.cpp
+  commands/reproduce.cpp commands/schemes.cpp commands/simulate.cpp commands/study.cpp)
 target_include_directories(pqledger PRIVATE .)
 target_compile_options(pqledger PRIVATE ${PQLEDGER_WARNINGS})
 pqledger_untimed(pqledger)

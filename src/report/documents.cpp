@@ -5,14 +5,14 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "baseline_choice.hpp"
-#include "capacity_tables.hpp"
-#include "harness_tables.hpp"
-#include "ledger_tables.hpp"
+#include "capacity/baseline_choice.hpp"
+#include "capacity/ledger_tables.hpp"
+#include "capacity/tables.hpp"
+#include "capacity/verdict.hpp"
 #include "report/findings.hpp"
 #include "table_builder.hpp"
-#include "timing_tables.hpp"
-#include "verdict.hpp"
+#include "timings/harness_tables.hpp"
+#include "timings/tables.hpp"
 #include "wording.hpp"
 
 namespace pqledger::report {

@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include "capacity/verdict.hpp"
 #include "pqledger/catalogue.hpp"
 #include "report/documents.hpp"
-#include "verdict.hpp"
 #include "wording.hpp"
 
 namespace pqledger::report {

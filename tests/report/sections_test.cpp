@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include "brief.hpp"
 #include "document/render.hpp"
 #include "pqledger/catalogue.hpp"
 #include "report/migration.hpp"
 #include "report/outlook.hpp"
 #include "report/replay.hpp"
+#include "study/brief.hpp"
 
 namespace pqledger::report {
 namespace {

@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "advice/parts.hpp"
+#include "wording.hpp"
+
+namespace pqledger::report::advising {
+namespace {
+
+constexpr std::size_t kLevel = 0;
+constexpr std::size_t kRoom = 1;
+constexpr std::size_t kVerify = 2;
+constexpr std::size_t kSign = 3;
+constexpr std::size_t kCriteria = 4;
+
+/// Less is better on every axis. A time that no rival has is 0 for all.
+struct Rival {
+  Counsel* counsel = nullptr;
+  std::array<Estimate, kCriteria> costs;
+
+  [[nodiscard]] const std::string& name() const { return counsel->row.costs.scheme.name; }
+
+  [[nodiscard]] bool leads(const Rival& other, std::size_t axis) const {
+    return span_of(costs.at(axis)).high < span_of(other.costs.at(axis)).low;
+  }
+
+  [[nodiscard]] bool leads_anywhere(const Rival& other) const {
+    return std::ranges::any_of(std::array{kLevel, kRoom, kVerify, kSign},
+                               [&](std::size_t axis) { return leads(other, axis); });
+  }
+
+  [[nodiscard]] bool beats(const Rival& other) const {
+    // Overlap is not transitive, so by times alone a ring of schemes could beat each other.
+    const bool no_ring = leads(other, kLevel) || leads(other, kRoom) ||
+                         (costs[kVerify].value <= other.costs[kVerify].value &&
+                          costs[kSign].value <= other.costs[kSign].value);
+    return no_ring && leads_anywhere(other) && !other.leads_anywhere(*this);
+  }
+};
+
+/// Throughput is that of sizes alone, since C2 follows from the next axis.
+Rival rival_of(Counsel& counsel) {
+  const Row& row = counsel.row;
+  return {&counsel,
+          {Estimate{-static_cast<double>(row.costs.scheme.level.value_or(0))},
+           Estimate{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)},
+           verify_time(row).value_or(Estimate{}), sign_time(row).value_or(Estimate{})}};
+}
+
+std::string shortfall(const Rival& own, const Rival& best, std::size_t axis) {
+  const double value = own.costs.at(axis).value;
+  const double least = best.costs.at(axis).value;
+  const std::string& label = best.counsel->row.label;
+  if (axis == kLevel) {
+    return value == 0 ? "no NIST level is on record"
+                      : fmt::format("security level {:g}, where {:g} is on offer", -value, -least);
+  }
+  if (axis == kRoom) {
+    return fmt::format("room for {} of the transactions of {}", percent(100 * value / least),
+                       label);
+  }
+
+  return fmt::format("{} {} slower than {}", axis == kVerify ? "verifies" : "signs",
+                     multiple(value / least), label);
+}
+
+void add_shortfalls(const Rival& own, std::span<const Rival> rivals) {
+  for (std::size_t axis = 0; axis < kCriteria; ++axis) {
+    const Rival* best = nullptr;
+    for (const Rival& other : rivals) {
+      if (other.counsel->pareto && other.name() != own.name() && other.leads(own, axis) &&
+          (best == nullptr || other.costs.at(axis).value < best->costs.at(axis).value)) {
+        best = &other;
+      }
+    }
+    if (best != nullptr) {
+      own.counsel->trade_offs.push_back(shortfall(own, *best, axis));
+    }
+  }
+}
+
+/// Of those that beat it, the one that is most use to name: shortlisted, and of its own family.
+const Rival* winner_over(const Rival& own, std::span<const Rival> rivals) {
+  const auto rank = [&](const Rival& one) {
+    return std::tuple(one.counsel->pareto, one.name() == own.name(),
+                      one.counsel->row.costs.scheme.family == own.counsel->row.costs.scheme.family,
+                      one.counsel->cautions.empty(), -one.costs[kRoom].value);
+  };
+  const Rival* winner = nullptr;
+  for (const Rival& other : rivals) {
+    if (other.beats(own) && (winner == nullptr || rank(other) > rank(*winner))) {
+      winner = &other;
+    }
+  }
+  return winner;
+}
+
+}  // namespace
+
+void compare_eligible(std::span<Counsel> all) {
+  // Nothing can be said of a time that is unknown, so only the most fully timed are compared.
+  const auto known = [](const Counsel& one) {
+    return std::tuple(one.eligible, verify_time(one.row).has_value(),
+                      sign_time(one.row).has_value());
+  };
+  const auto fullest = known(*std::ranges::max_element(all, {}, known));
+  std::vector<Rival> rivals;
+  for (Counsel& counsel : all) {
+    if (counsel.eligible && known(counsel) == fullest) {
+      rivals.push_back(rival_of(counsel));
+    } else if (counsel.eligible) {
+      counsel.trade_offs.emplace_back("not compared with the others, for want of a timing");
+    }
+  }
+  for (const Rival& own : rivals) {
+    own.counsel->pareto = winner_over(own, rivals) == nullptr;
+  }
+  for (const Rival& own : rivals) {
+    if (const Rival* winner = winner_over(own, rivals)) {
+      own.counsel->beaten_by = winner->counsel->row.label;
+    }
+    std::vector<std::string>& ties = own.counsel->tied_with;
+    for (const Rival& other : rivals) {
+      if (other.name() != own.name() && !own.leads_anywhere(other) && !other.leads_anywhere(own) &&
+          std::ranges::count(ties, other.name()) == 0) {
+        ties.push_back(other.name());
+      }
+    }
+    add_shortfalls(own, rivals);
+  }
+}
+
+}  // namespace pqledger::report::advising

@@ -1,0 +1,307 @@
+#include "capacity/tables.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "capacity/ledger_tables.hpp"
+#include "scheme_table.hpp"
+#include "wording.hpp"
+
+namespace pqledger::report {
+namespace {
+
+using document::Table;
+
+template <typename T>
+auto fact(T Scheme::* member) {
+  return [member](const Row& row) { return row.costs.scheme.*member; };
+}
+
+/// C1 goes by the name of the budget that it comes from.
+std::string limit_name(const Row& row) {
+  if (!row.bounds.limit) {
+    return {};
+  }
+  return row.bounds.limit == Constraint::payload ? row.bounds.budget : to_string(*row.bounds.limit);
+}
+
+void add_margin_fields(TableBuilder<Row>& table) {
+  table.field("restore_block_bytes", amount_of(&Capacity::restore_block_bytes))
+      .field("restore_limit", amount_of(&Capacity::restore_limit))
+      .field("crossover_bytes_per_s", bound(&Capacity::crossover_bytes_per_s))
+      .field("shrink_factor", bound(&Capacity::shrink_factor));
+}
+
+std::string shrink_text(const Row& row) {
+  if (!row.bounds.verify_tps) {
+    return "unknown";
+  }
+  if (row.bounds.binding == Constraint::verification) {
+    return "binds already";
+  }
+  return row.bounds.shrink_factor ? multiple(*row.bounds.shrink_factor) : "never binds";
+}
+
+/// A block that only its size limits is taken to be full to the last byte, as in the paper.
+double data_rate(const Assessment& assessment) {
+  const Ledger& ledger = assessment.ledger;
+  const Capacity& today = assessment.baseline_bounds;
+  return (today.budget == "bytes" ? static_cast<double>(ledger.block_bytes)
+                                  : today.restore_block_bytes.value_or(0)) /
+         ledger.interval_s;
+}
+
+template <typename T>
+auto if_timed(T Capacity::* member) {
+  return [member](const Row& row) {
+    return row.bounds.verify_tps ? std::optional(row.bounds.*member) : std::nullopt;
+  };
+}
+
+/// What C2's gain from several cores rests on.
+std::string scaling_note(const Assessment& assessment) {
+  std::map<Scaling, std::vector<std::string>> groups;
+  for (const Row& row : assessment.rows) {
+    if (row.bounds.verify_tps) {
+      groups[row.bounds.scaling].push_back(row.label);
+    }
+  }
+  if (assessment.ledger.cores == 1 || groups.empty()) {
+    return {};
+  }
+  if (groups.rbegin()->first == Scaling::linear) {
+    return "With --threads, a measurement also times the gain from several cores.";
+  }
+  constexpr std::array kBases{"only assumed to be linear", "measured",
+                              "interpolated between measured thread counts",
+                              "measured on fewer threads, and assumed to be linear from there,"};
+  std::vector<std::string> parts;
+  parts.reserve(groups.size());
+  for (const auto& [scaling, labels] : groups) {
+    parts.push_back(fmt::format("{} for {}", kBases.at(static_cast<std::size_t>(scaling)),
+                                in_few_words(labels)));
+  }
+  return fmt::format("The gain from {} cores is {}.", assessment.ledger.cores, join(parts, "; "));
+}
+
+std::string modelled_from(const Assessment& assessment) {
+  return fmt::format("modelled; timings {}", assessment.origin);
+}
+
+}  // namespace
+
+std::string headroom_text(const Row& row) {
+  const auto& headroom = row.bounds.headroom;
+  if (!headroom) {
+    if (row.bounds.tx_per_block == 0) {
+      return "no fit";
+    }
+    return row.bounds.verify_tps ? "–" : "unknown";
+  }
+  return multiple(headroom->value) + (side_of(*headroom) == Side::tie ? " tie" : "");
+}
+
+Table parameters_table(const Assessment& assessment) {
+  auto table = scheme_table(assessment, "parameters", "Sizes and times", assessment.origin);
+  table.add({.key = "level", .heading = "NIST level", .missing = "–"}, fact(&Scheme::level))
+      .add({"public_key_bytes", "Public key (B)"}, fact(&Scheme::public_key_bytes))
+      .add({"secret_key_bytes", "Secret key (B)"}, fact(&Scheme::secret_key_bytes))
+      .add({"signature_bytes", "Signature (B)"}, fact(&Scheme::signature_bytes));
+  for (const auto& [operation, heading] :
+       {std::pair{Operation::keygen, "Keygen (µs)"}, std::pair{Operation::sign, "Sign (µs)"},
+        std::pair{Operation::verify, "Verify (µs)"}}) {
+    table.add({to_string(operation) + "_us", heading},
+              [one = operation](const Row& row) { return row.time_us(one); });
+  }
+  return table
+      .note(
+          "Sizes are those of the specifications. Where a signature's length varies, as with ECDSA "
+          "and unpadded FN-DSA, the maximum is given, since a block must have room for it.")
+      .note(implementations_note(assessment.costs()))
+      .build();
+}
+
+std::vector<Verification> verification_rows(const Assessment& assessment) {
+  std::vector<Verification> all;
+  for (const Row& row : assessment.rows) {
+    for (const auto& [operation, form] : {std::pair{Operation::verify, ""},
+                                          {Operation::verify_prepared, ", key prepared"},
+                                          {Operation::verify_batch, ", in a batch"}}) {
+      if (const auto timing = row.costs.timing(operation)) {
+        const bool plain = operation == Operation::verify;
+        all.push_back(
+            {&row, operation, row.label + form, *timing,
+             plain &&
+                 (assessment.level_matched || row.costs.scheme.name == assessment.baseline.name) &&
+                 timing->ratio && timing->ratio->value == 1});
+      }
+    }
+  }
+  return all;
+}
+
+Table verification_table(const Assessment& assessment) {
+  using Item = Verification;
+  const std::vector<Item> items = verification_rows(assessment);
+  return TableBuilder<Item>(items, "verification",
+                            "Verification time over that of " + assessment.time_baseline(),
+                            assessment.origin)
+      .text("Scheme", &Item::label)
+      .field("scheme", [](const Item& item) { return item.row->costs.scheme.name; })
+      .field("provider", [](const Item& item) { return item.row->costs.provider; })
+      .field("operation", &Item::operation)
+      .add({"verify_us", "Verify (µs)"}, [](const Item& item) { return item.timing.microseconds; })
+      .add({"verify_ratio", "Ratio", decimals(3)},
+           [](const Item& item) { return item.timing.ratio; })
+      .add({.key = "ci_low", .heading = "95% from", .format = decimals(3), .missing = "–"},
+           [](const Item& item) { return end_of(item.timing.ratio, &Interval::low); })
+      .add({.key = "ci_high", .heading = "to", .format = decimals(3), .missing = "–"},
+           [](const Item& item) { return end_of(item.timing.ratio, &Interval::high); })
+      .add({"reading", "Reading"},
+           [](const Item& item) -> std::string {
+             if (item.is_baseline) {
+               return "baseline";
+             }
+             return item.timing.ratio ? speed(*item.timing.ratio) : "";
+           })
+      .note(
+          "A ratio whose interval includes 1 is a tie. The intervals hold the drift between rounds "
+          "and runs, and not the differences between machines or libraries.")
+      .note(implementations_note(assessment.costs()))
+      .build();
+}
+
+Table bounds_table(const Assessment& assessment) {
+  const auto verify_ratio = [](const Row& row) { return row.ratio(Operation::verify); };
+  auto table = scheme_table(assessment, "rows", "First-order bounds", modelled_from(assessment));
+  table.field("level", fact(&Scheme::level))
+      .field("key", bound(&Capacity::key))
+      .add({"signature_inflation", "Signature inflation", decimals(1, "×"), Audience::pages},
+           bound(&Capacity::signature_inflation))
+      .add({"tx_bytes", "Tx bytes"}, amount_of(&Capacity::tx_bytes))
+      .field("tx_cost", amount_of(&Capacity::tx_cost))
+      .add({"tx_per_block", "Tx a block"}, bound(&Capacity::tx_per_block))
+      .add({"retention_percent", "Kept", decimals(1, "%")}, bound(&Capacity::retention_percent))
+      .field("budget", bound(&Capacity::budget))
+      .field("tx_per_block_at_target", bound(&Capacity::tx_per_block_at_target))
+      .add({"capacity_tps", "C1 space (tx/s)", decimals(1), Audience::everyone, "none"},
+           bound(&Capacity::capacity_tps))
+      .add({"verify_tps", "C2 verify (tx/s)"}, bound(&Capacity::verify_tps))
+      .add({"propagation_tps", "C3 uplink (tx/s)", decimals(1)}, bound(&Capacity::propagation_tps))
+      .field("effective_tps", bound(&Capacity::effective_tps))
+      .quantity("Headroom", headroom_text)
+      .field("headroom", bound(&Capacity::headroom))
+      .field("headroom_ci_low",
+             [](const Row& row) { return end_of(row.bounds.headroom, &Interval::low); })
+      .field("headroom_ci_high",
+             [](const Row& row) { return end_of(row.bounds.headroom, &Interval::high); })
+      .field("binding", bound(&Capacity::binding))
+      .text("Limit", bound(&Capacity::limit))
+      .field("limit", limit_name)
+      .field("limit_tps", bound(&Capacity::limit_tps))
+      .field("proving_tps", bound(&Capacity::proving_tps))
+      .field("verified_by", bound(&Capacity::verified_by))
+      .field("speedup", if_timed(&Capacity::speedup))
+      .field("scaling", if_timed(&Capacity::scaling))
+      .add({.key = "pareto", .heading = "Pareto", .missing = "–"}, bound(&Capacity::pareto));
+  add_margin_fields(table);
+  add_load_fields(table);
+  return table.field("fits", [](const Row& row) { return row.bounds.blockers.empty(); })
+      .field("fits_size", bound(&Capacity::fits_size))
+      .field("blockers", bound(&Capacity::blockers))
+      .field("timing_basis", [](const Row& row) { return row.costs.basis; })
+      .field("verify_us", [](const Row& row) { return row.time_us(Operation::verify); })
+      .field("verify_ratio", verify_ratio)
+      .field("verify_ratio_ci_low",
+             [&](const Row& row) { return end_of(verify_ratio(row), &Interval::low); })
+      .field("verify_ratio_ci_high",
+             [&](const Row& row) { return end_of(verify_ratio(row), &Interval::high); })
+      .note(fmt::format(
+          "Kept: {} of {}. Headroom: C2 over C1. Limit: the lowest of the three. Pareto: unbeaten "
+          "in C1 and C2 within its NIST level.",
+          assessment.ledger.cut_when_full ? "C3 over that" : "transactions a block over those",
+          assessment.baseline.name))
+      .note(ledger_note(assessment.ledger, assessment.costs()))
+      .note(scaling_note(assessment))
+      .note(join(assessment.ledger.notes, " "))
+      .note(implementations_note(assessment.costs()))
+      .build();
+}
+
+Table margins_table(const Assessment& assessment) {
+  auto table = scheme_table(assessment, "margins", "What it would take", modelled_from(assessment));
+  table
+      .quantity("Block that restores capacity",
+                [&](const Row& row) { return restoring_block(row.bounds, assessment.ledger); })
+      .quantity("Data rate at which C2 binds",
+                [](const Row& row) {
+                  const auto rate = row.bounds.crossover_bytes_per_s;
+                  return rate ? format_bytes(*rate) + "/s" : "unknown";
+                })
+      .quantity("Shrinkage at which C2 binds", shrink_text);
+  add_margin_fields(table);
+  const Ledger& ledger = assessment.ledger;
+  const auto cap = fixed_field_cap_tps(ledger);
+  return table
+      .note(fmt::format("The data rate of today's full blocks is {}/s. Shrinkage is the factor by "
+                        "which keys and signatures would have to shrink.{}",
+                        format_bytes(data_rate(assessment)),
+                        cap ? fmt::format(" The fixed fields alone cap the ledger at {} tx/s, so "
+                                          "no shrinkage makes C2 bind for a faster verifier.",
+                                          number(*cap))
+                            : ""))
+      .build();
+}
+
+std::vector<Assessment> vary_fixed_bytes(const Assessment& assessment) {
+  const std::vector<Costs> costs = assessment.costs();
+  Ledger ledger = assessment.ledger;
+  std::vector<Assessment> cases;
+  for (const auto bytes : std::set<std::int64_t>{0, 45, 118, 200, 300, 400, ledger.fixed_bytes}) {
+    ledger.fixed_bytes = bytes;
+    cases.push_back(assess(costs, assessment.baseline_costs, ledger, assessment.origin));
+  }
+  return cases;
+}
+
+Table sensitivity_table(const Assessment& assessment) {
+  auto table =
+      scheme_table(assessment, "sensitivity_by_scheme",
+                   "Transactions a block, by the fixed bytes F of a transaction", "modelled");
+  for (const Assessment& one : vary_fixed_bytes(assessment)) {
+    table.text(fmt::format("F = {}", one.ledger.fixed_bytes), [&](const Row& row) {
+      return one.rows.at(static_cast<std::size_t>(&row - assessment.rows.data()))
+          .bounds.tx_per_block;
+    });
+  }
+  return table
+      .note("The main paper takes 45 bytes for an account ledger and 118 for a UTXO ledger.")
+      .build(Audience::people);
+}
+
+Table sensitivity_records(const Assessment& assessment) {
+  Assessment all;
+  std::vector<std::int64_t> fixed_bytes;
+  for (Assessment& one : vary_fixed_bytes(assessment)) {
+    fixed_bytes.insert(fixed_bytes.end(), one.rows.size(), one.ledger.fixed_bytes);
+    std::ranges::move(one.rows, std::back_inserter(all.rows));
+  }
+  return scheme_table(all, "sensitivity", "Sensitivity to F", modelled_from(assessment))
+      .field("fixed_bytes",
+             [&](const Row& row) {
+               return fixed_bytes.at(static_cast<std::size_t>(&row - all.rows.data()));
+             })
+      .field("tx_per_block", bound(&Capacity::tx_per_block))
+      .field("retention_percent", bound(&Capacity::retention_percent))
+      .field("headroom", bound(&Capacity::headroom))
+      .field("binding", bound(&Capacity::binding))
+      .build(Audience::machines);
+}
+
+}  // namespace pqledger::report

@@ -1,0 +1,138 @@
+#include "report/levers.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "levers/phrases.hpp"
+#include "pqledger/error.hpp"
+#include "report/documents.hpp"
+#include "wording.hpp"
+
+namespace pqledger::report {
+namespace {
+
+constexpr std::size_t kMostRestoredUnasked = 4;
+
+void append_part(document::Document& document, const Part& part, bool with_verdict) {
+  document.sections.push_back(part.section);
+  if (with_verdict && !part.verdict.empty()) {
+    document.verdict += " " + part.verdict;
+  }
+}
+
+bool has_several_limits(const Ledger& ledger) {
+  return std::ranges::any_of(ledger.other_budgets,
+                             [](const Budget& budget) { return budget.limit.has_value(); });
+}
+
+}  // namespace
+
+model::Subject subject_of(const Assessment& assessment, const Row& row) {
+  return {row.costs, assessment.baseline_costs};
+}
+
+std::string limit_key(const model::Limit& limit) {
+  return limit.constraint == Constraint::payload ? limit.budget : to_string(limit.constraint);
+}
+
+std::string limit_label(const model::Limit& limit, const Ledger& ledger) {
+  const bool named = limit.constraint == Constraint::payload && has_several_limits(ledger);
+  return to_string(limit.constraint) + (named ? " " + limit.budget : "");
+}
+
+std::string limit_words(const model::Limit& limit, const Ledger& ledger) {
+  const bool named = limit.constraint == Constraint::payload && has_several_limits(ledger);
+  return named ? fmt::format("block space (C1, {})", limit.budget) : resource(limit.constraint);
+}
+
+std::string value_words(model::Quantity quantity, double value) {
+  switch (quantity) {
+    case model::Quantity::bytes:
+      return format_bytes(value);
+    case model::Quantity::seconds:
+      return format_seconds(value);
+    case model::Quantity::bit_rate:
+      return format_bits_per_second(value);
+    case model::Quantity::share:
+      return fmt::format("{:.4g}%", 100 * value);
+    case model::Quantity::key_mode:
+      return to_string(static_cast<KeyMode>(std::lround(value)));
+    case model::Quantity::count:
+    case model::Quantity::factor:
+      break;
+  }
+  if (value >= 1e6) {
+    return value >= 1e9 ? fmt::format("{:.4g}G", value / 1e9) : fmt::format("{:.4g}M", value / 1e6);
+  }
+  return value >= 1000 ? whole(value) : fmt::format("{:.4g}", value);
+}
+
+std::string untimed_note(const Assessment& assessment) {
+  std::vector<std::string> names;
+  for (const Row& row : assessment.rows) {
+    if (!row.bounds.verify_tps) {
+      names.push_back(row.label);
+    }
+  }
+  return names.empty() ? ""
+                       : fmt::format("Without a timing, {} can be limited only by C1 and C3.",
+                                     in_few_words(names));
+}
+
+std::string figure_key(const std::string& kind, const Row& row) {
+  std::string key = kind + "-" + lower_case(row.label);
+  std::erase_if(key, [](char letter) { return letter == '(' || letter == ')'; });
+  std::ranges::replace_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+  return key;
+}
+
+std::vector<const Row*> keeping_most(const Assessment& assessment) {
+  std::vector<const Row*> rows;
+  for (const Row& row : assessment.rows) {
+    if (!row.costs.scheme.is_classical() && row.costs.scheme.name != assessment.baseline.name) {
+      rows.push_back(&row);
+    }
+  }
+  std::ranges::stable_sort(rows, std::greater{}, [](const Row* row) {
+    return std::pair{row->costs.scheme.caution().empty(), row->bounds.throughput_tps()};
+  });
+  return rows;
+}
+
+CapacityResult capacity_result(const Assessment& assessment, bool ranking,
+                               std::span<const model::SweepAxis> axes) {
+  const std::size_t schemes = keeping_most(assessment).size();
+  if (ranking && schemes == 0) {
+    throw InputError("--levers ranks levers for post-quantum schemes; name one in --schemes");
+  }
+  CapacityResult result{capacity_document(assessment)};
+  result.terminal = result.full;
+  if (ranking || !axes.empty()) {
+    result.terminal.sections.clear();
+    result.terminal.subtitle = ledger_note(assessment.ledger, assessment.costs());
+  }
+  const auto append = [&](const Part& part, bool asked, bool in_terminal) {
+    append_part(result.full, part, asked);
+    if (in_terminal) {
+      append_part(result.terminal, part, asked);
+    }
+  };
+  if (!axes.empty()) {
+    try {
+      append(sweep_part(assessment, axes), true, true);
+    } catch (const InputError& error) {
+      throw InputError(std::string("--sweep: ") + error.what());
+    }
+  }
+  append(lever_ranking(assessment, Detail::full), ranking, ranking);
+  append(restoration(assessment), ranking,
+         ranking || (axes.empty() && schemes <= kMostRestoredUnasked));
+  return result;
+}
+
+}  // namespace pqledger::report

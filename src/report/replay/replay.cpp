@@ -1,0 +1,197 @@
+#include "report/replay.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "replay/tables.hpp"
+#include "wording.hpp"
+
+namespace pqledger::report {
+namespace {
+
+std::vector<Scheme> schemes_in(const Assessment& assessment) {
+  std::vector<Scheme> schemes(assessment.rows.size());
+  std::ranges::transform(assessment.rows, schemes.begin(),
+                         [](const Row& row) { return row.costs.scheme; });
+  return schemes;
+}
+
+std::optional<double> today_us(const Assessment& assessment) {
+  return Row{.costs = assessment.baseline_costs}.time_us(Operation::verify);
+}
+
+std::optional<double> verification_us(const Row& row, const Assessment& assessment) {
+  const auto own = row.time_us(row.bounds.verified_by.value_or(Operation::verify));
+  const double migrated = assessment.ledger.levers.migrated;
+  if (!own || migrated == 1 || row.costs.scheme.name == assessment.baseline.name) {
+    return own;
+  }
+  const auto today = today_us(assessment);
+  return today ? std::optional(std::lerp(*today, *own, migrated)) : std::nullopt;
+}
+
+/// Those that the verdict speaks of: the post-quantum ones, if there are any.
+std::vector<const PricedChain::Line*> candidates_of(const PricedChain& chain) {
+  std::vector<const PricedChain::Line*> all;
+  std::vector<const PricedChain::Line*> safe;
+  for (const PricedChain::Line& line : chain.lines) {
+    if (line.after.retention_percent) {
+      all.push_back(&line);
+      if (!line.row->costs.scheme.is_classical()) {
+        safe.push_back(&line);
+      }
+    }
+  }
+  return safe.empty() ? all : safe;
+}
+
+std::string chain_verdict(const PricedChain& chain) {
+  const auto lines = candidates_of(chain);
+  const std::string subject = chain.key == "other" ? "listed" : chain.title;
+  if (lines.empty()) {
+    return chain.traffic.transactions == 0
+               ? fmt::format("The {} blocks hold no transaction to reprice.", subject)
+               : fmt::format("A block has no room left for the {} transactions.", subject);
+  }
+  const auto [worst, best] = std::ranges::minmax(
+      lines, {}, [](const auto* line) { return line->after.retention_percent->low; });
+  const bool is_one = lines.size() == 1;
+  std::string text =
+      fmt::format("For these {} {} transactions, a block keeps {} of its capacity with {}",
+                  whole(chain.traffic.transactions), subject,
+                  percent_range(*best->after.retention_percent), best->row->label);
+  text += is_one ? "."
+                 : fmt::format(" at best, and {} with {} at worst.",
+                               percent_range(*worst->after.retention_percent), worst->row->label);
+  if (chain.traffic.unmetered > 0) {
+    text += " That is a lower bound, as the data leaves out execution.";
+  }
+  if (std::ranges::none_of(lines, [](const auto* line) { return line->blockers.empty(); })) {
+    text += " Today's rules would have to change first.";
+  }
+  return text;
+}
+
+document::Figure retention_figure(const PricedChain& chain, const std::string& key) {
+  document::CategoryChart chart{
+      .axis = {"Capacity kept (% of today's)"}, .series = {{}}, .row_notes_title = "Blocks needed"};
+  bool has_range = false;
+  for (const PricedChain::Line& line : chain.lines) {
+    document::CategoryChart::Entry entry;
+    if (const auto range = line.after.retention_percent) {
+      entry = {.value = range->low, .label = percent_range(*range)};
+      if (range->low != range->high) {
+        has_range = true;
+        entry.low = range->low;
+        entry.high = range->high;
+      }
+    }
+    chart.categories.push_back(line.row->label);
+    chart.series.front().entries.push_back(entry);
+    chart.row_notes.push_back(line.after.blocks_needed ? number(*line.after.blocks_needed) : "–");
+  }
+  return {
+      .key = key,
+      .title = chain.title + ": capacity kept for real transactions",
+      .basis = "modelled",
+      .caption = fmt::format("The same {} transactions with each scheme's signatures and keys.{}",
+                             whole(chain.traffic.transactions),
+                             has_range ? " A bar is the least that the data allows, and its "
+                                         "whisker reaches the most."
+                                       : ""),
+      .chart = std::move(chart)};
+}
+
+struct ReplayFindings {
+  std::string verdict;
+  std::vector<document::Block> blocks;
+};
+
+ReplayFindings findings_of(const Replayed& replayed, const std::string& main_key,
+                           const std::string& prefix) {
+  const std::vector<PricedChain> chains(replayed.chains.begin(), replayed.chains.end());
+  ReplayFindings found{.blocks = {replay_records(chains, main_key),
+                                  replay_fee_records(chains, prefix + "fees"),
+                                  replay_chains_table(chains, prefix + "chains")}};
+  std::vector<std::string> sentences;
+  for (const PricedChain& chain : chains) {
+    sentences.push_back(chain_verdict(chain));
+    found.blocks.emplace_back(replay_table(chain));
+    found.blocks.emplace_back(retention_figure(chain, prefix + "retention_" + chain.key));
+    found.blocks.emplace_back(replay_fees_table(chain));
+  }
+  found.blocks.emplace_back(replay_files_table(replayed.files, prefix + "files"));
+  const auto failed = std::ranges::count_if(
+      replayed.files, [](const blocks::FileSummary& file) { return !file.error.empty(); });
+  if (failed > 0) {
+    sentences.push_back(fmt::format("This leaves out {} that could not be read.",
+                                    counted(static_cast<std::size_t>(failed), "file")));
+  }
+  found.verdict = join(sentences, " ");
+  return found;
+}
+
+}  // namespace
+
+ChainReplay::ChainReplay(blocks::Chain of, Assessment on)
+    : chain(of),
+      assessment(std::move(on)),
+      sums(schemes_in(assessment), assessment.baseline, assessment.ledger) {}
+
+PricedChain::PricedChain(const ChainReplay& replay)
+    : assessment(&replay.assessment), traffic(replay.sums.traffic()) {
+  constexpr std::array kTitles{"Bitcoin", "Ethereum", "Solana", "Other"};
+  title = kTitles.at(static_cast<std::size_t>(replay.chain));
+  key = lower_case(title);
+  if (replay.chain == blocks::Chain::other) {
+    title = "CSV";
+  }
+  const auto in_all = [&](std::optional<double> each_us) {
+    return each_us ? std::optional(*each_us * traffic.signatures / 1e6) : std::nullopt;
+  };
+  verify_today_s = in_all(today_us(*assessment));
+  std::vector<model::Repriced> results = replay.sums.results();
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const Row& row = assessment->rows[i];
+    Line line{&row, std::move(results[i]), in_all(verification_us(row, *assessment)),
+              row.bounds.blockers};
+    for (const std::string& rule : line.after.caps) {
+      if (std::ranges::none_of(line.blockers, [&](const std::string& blocker) {
+            return blocker.starts_with(rule);
+          })) {
+        line.blockers.push_back(rule);
+      }
+    }
+    lines.push_back(std::move(line));
+  }
+}
+
+document::Document replay_document(const Replayed& replayed) {
+  ReplayFindings found = findings_of(replayed, "rows", "");
+  document::Document result{.title = "Real blocks, repriced",
+                            .subtitle = counted(replayed.files.size(), "file") +
+                                        ", with every signature and key replaced",
+                            .verdict = std::move(found.verdict),
+                            .sections = {{.blocks = std::move(found.blocks)}}};
+  for (const ChainReplay& chain : replayed.chains) {
+    for (const std::string& warning : chain.assessment.warnings) {
+      if (std::ranges::count(result.warnings, warning) == 0) {
+        result.warnings.push_back(warning);
+      }
+    }
+  }
+  return result;
+}
+
+document::Section replay_section(const Replayed& replayed) {
+  ReplayFindings found = findings_of(replayed, "replay", "replay_");
+  found.blocks.insert(found.blocks.begin(), document::Paragraph{std::move(found.verdict)});
+  return {.title = "Real blocks, repriced", .blocks = std::move(found.blocks)};
+}
+
+}  // namespace pqledger::report

@@ -1,0 +1,296 @@
+#include "study/brief.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "advice/parts.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "capacity/verdict.hpp"
+#include "model/migration.hpp"
+#include "model/transaction.hpp"
+#include "report/findings.hpp"
+#include "report/levers.hpp"
+#include "wording.hpp"
+
+namespace pqledger::report {
+namespace {
+
+constexpr std::size_t kMostPoints = 5;
+
+using Shortlist = std::vector<const Row*>;
+
+std::string capitalised(std::string text) {
+  text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+  return text;
+}
+
+std::string plain_name(Constraint constraint, const Capacity& bounds) {
+  if (constraint == Constraint::payload) {
+    return bounds.budget == "bytes" ? "block space" : fmt::format("the {} limit", bounds.budget);
+  }
+  return constraint == Constraint::verification ? "signature checking" : "network bandwidth";
+}
+
+std::string labels_of(const Shortlist& rows) {
+  std::vector<std::string> labels(rows.size());
+  std::ranges::transform(rows, labels.begin(), &Row::label);
+  return in_few_words(labels, 3);
+}
+
+/// Of today's throughput; empty if today's ledger carries nothing.
+std::optional<double> kept_percent(const Row& row, const Assessment& assessment) {
+  const double today = assessment.baseline_bounds.throughput_tps();
+  return today > 0 ? std::optional(100 * row.bounds.throughput_tps() / today) : std::nullopt;
+}
+
+Shortlist shortlist_of(const Advice& advice) {
+  Shortlist rows;
+  for (const Counsel* counsel : advice.shortlist()) {
+    rows.push_back(&counsel->row);
+  }
+  return rows;
+}
+
+/// " (selected by NIST, but not yet a standard)"; empty for a scheme that needs no caution.
+std::string cautions_on(const Row& row, const Advice& advice) {
+  const auto counsel =
+      std::ranges::find(advice.schemes, &row, [](const Counsel& one) { return &one.row; });
+  return counsel->cautions.empty() ? "" : " (" + join(counsel->cautions, "; ") + ")";
+}
+
+/// Empty if every one of them fits.
+std::string fit_words(const Shortlist& rows) {
+  Shortlist fitting = rows;
+  std::erase_if(fitting, [](const Row* row) { return !row->bounds.blockers.empty(); });
+  if (fitting.size() == rows.size()) {
+    return {};
+  }
+  return fmt::format(
+      "Today's rules admit {}. {}",
+      fitting.empty() ? "no scheme on the shortlist"
+                      : "only " + labels_of(fitting) + " of the shortlist",
+      rows.front()->bounds.blockers.empty() ? "Under them, " : "If they are changed, ");
+}
+
+std::string headline(const Assessment& assessment, const Advice& advice) {
+  const Shortlist rows = shortlist_of(advice);
+  const Row& best = *rows.front();
+  const Capacity& bounds = best.bounds;
+  std::string text = capitalised(
+      fit_words(rows) + (bounds.limit ? plain_name(*bounds.limit, bounds) + " runs out first. "
+                                      : "what runs out first is unknown. "));
+  const std::string name = best.label + cautions_on(best, advice);
+  text += fmt::format("{} carries {}{} transactions a second",
+                      rows.size() > 1 ? "The leanest scheme, " + name + "," : name,
+                      bounds.limit ? "" : "at most ", number(bounds.throughput_tps()));
+  text += kept_percent(best, assessment)
+              ? fmt::format(", where today's {} allows {}.", assessment.baseline.name,
+                            number(assessment.baseline_bounds.throughput_tps()))
+              : ".";
+  const auto is_plain = [&](const Row* row) { return cautions_on(*row, advice).empty(); };
+  if (const auto standard = std::ranges::find_if(rows, is_plain);
+      standard != rows.end() && standard != rows.begin()) {
+    text += fmt::format(" The best with no such caveat, {}, carries {}.", (*standard)->label,
+                        number((*standard)->bounds.throughput_tps()));
+  }
+  return text;
+}
+
+std::vector<document::Highlight> key_figures(const Row& best, const Assessment& assessment) {
+  std::vector<document::Highlight> all;
+  if (const auto kept = kept_percent(best, assessment)) {
+    all.push_back({percent(*kept), "of today's throughput kept, with " + best.label});
+  }
+  if (const auto fee = best.bounds.fee_multiple) {
+    all.push_back({multiple(*fee), "today's fee, at unchanged prices"});
+  }
+  if (const Capacity& bounds = best.bounds;
+      bounds.limit_tps > 0 && bounds.limit != Constraint::verification) {
+    all.push_back({multiple(*bounds.verify_tps / *bounds.limit_tps),
+                   "as many signatures could be checked as get through"});
+  }
+  return all;
+}
+
+/// How far the next ceiling lies above the limit.
+std::string margin_point(const Row& best) {
+  const Capacity& bounds = best.bounds;
+  std::vector<std::string> parts;
+  for (const auto& [constraint, tps] : {std::pair{Constraint::payload, bounds.capacity_tps},
+                                        {Constraint::propagation, bounds.propagation_tps},
+                                        {Constraint::verification, *bounds.verify_tps}}) {
+    if (constraint != bounds.limit && std::isfinite(tps)) {
+      parts.push_back(fmt::format("{} {}{}", plain_name(constraint, bounds),
+                                  parts.empty() ? "could take " : "",
+                                  multiple(tps / *bounds.limit_tps)));
+    }
+  }
+  parts.front() += " as many";
+  return fmt::format("With {}, {}.", best.label, join(parts, ", and "));
+}
+
+document::Topic limit_topic(const Assessment& assessment, const Shortlist& rows) {
+  std::map<std::string, Shortlist> groups;
+  const Shortlist all = rows.empty() ? keeping_most(assessment) : rows;
+  for (const Row* row : all) {
+    const Capacity& bounds = row->bounds;
+    if (bounds.tx_per_block == 0) {
+      groups["Not one transaction fits a block"].push_back(row);
+    } else {
+      groups[bounds.limit ? capitalised(plain_name(*bounds.limit, bounds))
+                          : "Unknown without a timing"]
+          .push_back(row);
+    }
+  }
+  document::Topic topic{"What runs out first"};
+  for (const auto& [limit, members] : groups) {
+    topic.points.push_back(
+        fmt::format("{}, for {}.", limit,
+                    members.size() == all.size() && all.size() > 2
+                        ? fmt::format("all {} {} schemes", all.size(),
+                                      rows.empty() ? "post-quantum" : "shortlisted")
+                        : labels_of(members)));
+  }
+  if (!rows.empty() && rows.front()->bounds.limit_tps > 0) {
+    topic.points.push_back(margin_point(*rows.front()));
+  }
+  const Ledger& ledger = assessment.ledger;
+  std::vector<std::string> assumed{
+      block_rule(ledger), "keys " + to_string(ledger.key),
+      counted(static_cast<std::size_t>(ledger.cores), "core") + " checking signatures",
+      "an uplink of " + format_bits_per_second(ledger.uplink_bits_per_s)};
+  std::ranges::move(lever_phrases(ledger), std::back_inserter(assumed));
+  topic.points.push_back(fmt::format("This assumes {}.", in_words(assumed)));
+  if (!fairness_note(assessment).empty()) {
+    topic.points.emplace_back(
+        "Signature checking was timed with faster code than most nodes run; the findings say what "
+        "changes without it.");
+  }
+  return topic;
+}
+
+document::Topic shortlist_topic(const Assessment& assessment, const Advice& advice) {
+  const Shortlist rows = shortlist_of(advice);
+  document::Topic topic{"The shortlist"};
+  if (const std::string asked = advising::requirements_in_words(advice.requirements);
+      !asked.empty()) {
+    topic.points.push_back(fmt::format("The requirement is {}.", asked));
+  }
+  for (const Row* row : std::span(rows).first(std::min(rows.size(), kMostPoints))) {
+    const Scheme& scheme = row->costs.scheme;
+    const auto kept = kept_percent(*row, assessment);
+    topic.points.push_back(fmt::format(
+        "{} {}{}{}.", row->label,
+        kept ? "keeps " + percent(*kept) : "carries " + number(row->bounds.throughput_tps()),
+        scheme.level ? fmt::format(", at level {}", *scheme.level) : "",
+        cautions_on(*row, advice)));
+  }
+  if (rows.size() > kMostPoints) {
+    topic.points.push_back(
+        fmt::format("Also {}.", labels_of({rows.begin() + kMostPoints, rows.end()})));
+  }
+  topic.points.emplace_back("Security levels run from 1, as strong as AES-128, to 5, as AES-256.");
+  if (const std::string& restoring = advice.shortlist().front()->restoring; !restoring.empty()) {
+    topic.points.push_back(fmt::format("{} would restore today's throughput with {}.",
+                                       rows.front()->label, restoring));
+  }
+  return topic;
+}
+
+/// Names those of `rows` to which it applies; empty if there are none.
+template <typename Test>
+std::string whom(const Shortlist& rows, Test applies) {
+  Shortlist some = rows;
+  std::erase_if(some, [&](const Row* row) { return !applies(*row); });
+  return some.size() == rows.size() && rows.size() > 1 ? "all of these schemes" : labels_of(some);
+}
+
+void add_rule_points(std::vector<std::string>& points, const Shortlist& rows,
+                     const Ledger& ledger) {
+  std::vector<std::string> rules;
+  for (const Row* row : rows) {
+    for (const std::string& rule : row->bounds.blockers) {
+      if (std::ranges::count(rules, rule) == 0) {
+        rules.push_back(rule);
+      }
+    }
+  }
+  constexpr std::size_t kMostRules = 3;
+  for (const std::string& rule : std::span(rules).first(std::min(rules.size(), kMostRules))) {
+    const std::string who = whom(
+        rows, [&](const Row& row) { return std::ranges::count(row.bounds.blockers, rule) > 0; });
+    const bool is_cap = std::ranges::any_of(rows, [&](const Row* row) {
+      return std::ranges::count(model::blockers(row->costs.scheme, ledger).size, rule) > 0;
+    });
+    points.push_back(is_cap ? fmt::format("{} is exceeded by {}.", capitalised(rule), who)
+                            : fmt::format("For {}, {}.", who, rule));
+  }
+  if (rules.size() > kMostRules) {
+    points.push_back(
+        fmt::format("{} more of today's rules; see \"Would it fit?\".", rules.size() - kMostRules));
+  }
+}
+
+document::Topic breakage_topic(const Assessment& assessment, const Shortlist& rows,
+                               const std::vector<std::string>& left_behind) {
+  document::Topic topic{"What breaks"};
+  std::vector<std::string>& points = topic.points;
+  add_rule_points(points, rows, assessment.ledger);
+  if (points.empty()) {
+    points.emplace_back("No rule in the ledger's profile forbids these schemes.");
+  }
+  if (const std::string who = whom(
+          rows, [&](const Row& row) { return std::ranges::count(left_behind, row.label) > 0; });
+      !who.empty()) {
+    points.push_back(
+        fmt::format("A simulated network, with assumed links and a load that it carries today, "
+                    "falls behind with {}.",
+                    who));
+  }
+  const Row& best = *rows.front();
+  const Ledger& ledger = assessment.ledger;
+  if (ledger.overhead.validators > 0) {
+    points.push_back(fmt::format("With {}, a block's header and votes take {}, up from {}.",
+                                 best.label, format_bytes(best.bounds.overhead_bytes),
+                                 format_bytes(assessment.baseline_bounds.overhead_bytes)));
+  }
+  if (const auto count = ledger.holdings.count;
+      count && best.bounds.tx_per_block > 0 && !ledger.levers.proof) {
+    const auto days =
+        model::migrate(best.costs.scheme, assessment.baseline, ledger, {.holdings = *count}).days;
+    if (days) {
+      points.push_back(fmt::format("Moving all funds takes at least {}, with no other traffic.",
+                                   format_seconds(*days * 86400)));
+    }
+  }
+  return topic;
+}
+
+}  // namespace
+
+Brief brief_of(const Assessment& assessment, const Advice& advice,
+               const std::vector<std::string>& left_behind) {
+  const Shortlist rows = shortlist_of(advice);
+  if (keeping_most(assessment).empty()) {
+    return {.verdict = capacity_verdict(assessment)};
+  }
+  if (rows.empty()) {
+    return {.verdict = advice.verdict,
+            .topics = {limit_topic(assessment, rows),
+                       {"The shortlist", {"No scheme qualifies; the advice says why."}},
+                       breakage_topic(assessment, keeping_most(assessment), left_behind)}};
+  }
+  return {headline(assessment, advice),
+          key_figures(*rows.front(), assessment),
+          {limit_topic(assessment, rows), shortlist_topic(assessment, advice),
+           breakage_topic(assessment, rows, left_behind)}};
+}
+
+}  // namespace pqledger::report

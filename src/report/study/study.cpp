@@ -1,0 +1,286 @@
+#include "report/study.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "capacity/baseline_choice.hpp"
+#include "capacity/figures.hpp"
+#include "capacity/ledger_tables.hpp"
+#include "capacity/tables.hpp"
+#include "capacity/verdict.hpp"
+#include "report/consensus.hpp"
+#include "report/findings.hpp"
+#include "report/levers.hpp"
+#include "report/migration.hpp"
+#include "study/brief.hpp"
+#include "study/what_if.hpp"
+#include "table_builder.hpp"
+#include "timings/harness_tables.hpp"
+#include "timings/probe_figures.hpp"
+#include "timings/tables.hpp"
+#include "wording.hpp"
+
+namespace pqledger::report {
+namespace {
+
+using document::Document;
+using document::Figure;
+using document::Finding;
+using document::Paragraph;
+using document::Section;
+using document::Table;
+
+Table numbered(int number, const char* name, Table table) {
+  table.key = fmt::format("table{}_{}", number, name);
+  table.title = fmt::format("Table {}. {}", number, table.title);
+  return table;
+}
+
+Figure numbered(int number, Figure figure) {
+  figure.key = fmt::format("figure{}_{}", number, figure.key);
+  figure.title = fmt::format("Figure {}. {}", number, figure.title);
+  return figure;
+}
+
+Table renamed(const char* key, Table table) {
+  table.key = key;
+  return table;
+}
+
+Table made_by(const std::string& command, Table table) {
+  table.command = command;
+  return table;
+}
+
+/// Names the command of each table that has none yet.
+Section made_by(const std::string& command, Section section) {
+  for (document::Block& block : section.blocks) {
+    if (auto* table = std::get_if<Table>(&block); table != nullptr && table->command.empty()) {
+      table->command = command;
+    }
+  }
+  return section;
+}
+
+constexpr const char* kFindingsTitle = "The main paper's findings, tested here";
+
+/// The findings, then a word of caution if our own code stands behind them.
+std::vector<document::Block> finding_blocks(const Assessment& assessment,
+                                            const std::vector<Finding>& all) {
+  std::vector<document::Block> blocks(all.begin(), all.end());
+  if (const std::string note = fairness_note(assessment); !note.empty()) {
+    blocks.emplace_back(Paragraph{note});
+  }
+  return blocks;
+}
+
+Section findings_section(const Assessment& assessment) {
+  const std::vector<Finding> all = findings(assessment);
+  Section section{kFindingsTitle,
+                  {Paragraph{"Table 7. Each claim is tested against the figures of this report, "
+                             "whose tables and figures keep the paper's numbers."}}};
+  std::ranges::copy(finding_blocks(assessment, all), std::back_inserter(section.blocks));
+  section.blocks.emplace_back(TableBuilder<Finding>(all, "table7_findings", "Findings", "modelled")
+                                  .field("finding", &Finding::key)
+                                  .field("claim", &Finding::claim)
+                                  .field("status", &Finding::status)
+                                  .field("evidence", &Finding::evidence)
+                                  .field("status_with_liboqs", &Finding::with_liboqs)
+                                  .build(Audience::machines));
+  return section;
+}
+
+/// Whether what the filter set aside would change any conclusion.
+std::string filter_effect(const Assessment& assessment, const measure::Analysis& analysis) {
+  if (analysis.excluded_rounds() == 0 && !analysis.quietness) {
+    return filter_note(analysis) +
+           (analysis.probes.empty() ? "" : " The round filter therefore changes nothing.");
+  }
+  const auto assess_with = [&](const std::vector<measure::Series>& series) {
+    std::vector<Costs> costs = assessment.costs();
+    for (const Costs& other : measure::to_costs(analysis, series)) {
+      std::ranges::replace_if(
+          costs,
+          [&](const Costs& one) {
+            return one.scheme.name == other.scheme.name && one.provider == other.provider;
+          },
+          other);
+    }
+    return assessment.with(costs);
+  };
+  const Assessment observed = assess_with(analysis.unfiltered);
+  const std::vector<Finding> with = findings(assess_with(analysis.series));
+  const std::vector<Finding> without = findings(observed);
+  std::vector<std::string> changes;
+  for (std::size_t i = 0; i < with.size(); ++i) {
+    if (with[i].status != without[i].status) {
+      changes.push_back(fmt::format("{} goes from '{}' to '{}'", with[i].key,
+                                    to_string(with[i].status), to_string(without[i].status)));
+    }
+  }
+  return fmt::format("{} With every timing as it was observed, {}, and the verdict reads: {}",
+                     filter_note(analysis),
+                     changes.empty() ? "no finding changes" : in_words(changes),
+                     capacity_verdict(observed));
+}
+
+Section measurement_section(const Assessment& assessment, const measure::Analysis& analysis,
+                            const std::string& analyze) {
+  Section section{
+      "The method and the machine",
+      {Paragraph{fmt::format(
+           "Each call was timed alone, on keys and messages from a pool. The intervals come from "
+           "{} draws of a bootstrap that resamples whole {}, so they hold the machine's drift{}.",
+           whole(measure::kBootstrapDraws), analysis.probes.empty() ? "runs" : "rounds",
+           analysis.quietness
+               ? ". They also allow for the pool, and for the differences between processes"
+               : "")},
+       Paragraph{filter_effect(assessment, analysis)},
+       numbered(2, "reproducibility", reproducibility_table(analysis)),
+       numbered(1, hash_probe_figure(analysis)), numbered(2, ecdsa_probe_figure(analysis)),
+       made_by(analyze, round_filter_table(analysis)), probe_records(analysis),
+       made_by(analyze, renamed("timings", timings_table(analysis))),
+       made_by(analyze, scaling_table(analysis)), made_by(analyze, side_table(analysis)),
+       harness_record(analysis),
+       made_by(analyze, numbered(1, "machine", machine_table(analysis)))}};
+  if (analysis.quietness) {
+    section.blocks.insert(section.blocks.begin() + 2, quiet_probe_figure(analysis));
+  }
+  return section;
+}
+
+/// What the ledger's own figures say.
+std::vector<Section> ledger_sections(const Assessment& assessment, const Advice& advice,
+                                     const StudyCommands& commands) {
+  std::vector<Section> sections;
+  if (auto blockers = blocker_blocks(assessment); !blockers.empty()) {
+    sections.push_back({"Would it fit?", std::move(blockers)});
+  }
+  Section binds{
+      "What binds",
+      {Paragraph{"Three things cap a ledger's throughput: the transactions that a block holds "
+                 "(C1), the signatures that a validator checks (C2), and the bytes that its uplink "
+                 "passes on in time (C3). The lowest is the limit."},
+       Paragraph{capacity_verdict(assessment)}, numbered(9, ceilings_figure(assessment)),
+       numbered(5, "bounds", bounds_table(assessment))}};
+  std::ranges::move(budget_blocks(assessment), std::back_inserter(binds.blocks));
+  binds.blocks.insert(binds.blocks.end(),
+                      {margins_table(assessment), numbered(6, block_size_figure(assessment)),
+                       ledger_record(assessment)});
+  sections.push_back(std::move(binds));
+  sections.push_back(what_if_section(assessment));
+  if (!keeping_most(assessment).empty()) {
+    sections.push_back(made_by(commands.advise, advice_section(assessment, advice)));
+    for (Part part : {lever_ranking(assessment), restoration(assessment)}) {
+      part.section.blocks.insert(part.section.blocks.begin(), Paragraph{part.verdict});
+      sections.push_back(made_by(commands.capacity + " --levers", std::move(part.section)));
+    }
+  }
+  sections.push_back({"Fees and storage", {load_table(assessment)}});
+  for (Section& section : sections) {
+    section = made_by(commands.capacity, std::move(section));
+  }
+  return sections;
+}
+
+/// What is true of the schemes on any ledger.
+std::vector<Section> scheme_sections(const Assessment& assessment, const std::string& capacity) {
+  std::vector<Section> sections{
+      findings_section(assessment),
+      {"Choosing within a security level",
+       {numbered(7, pareto_figure(assessment)), numbered(8, profile_figure(assessment))}},
+      {"Sizes",
+       {numbered(3, "parameters", parameters_table(assessment)),
+        numbered(3, sizes_figure(assessment)), numbered(4, composition_figure(assessment)),
+        numbered(6, "by_scheme", sensitivity_table(assessment)),
+        numbered(6, "sensitivity", sensitivity_records(assessment))}},
+      {"Verification speed",
+       {numbered(5, verification_figure(assessment)),
+        made_by(capacity, numbered(4, "verification", verification_table(assessment)))}}};
+  std::ranges::move(baseline_choice(assessment), std::back_inserter(sections.back().blocks));
+  return sections;
+}
+
+Section limits_section() {
+  return {
+      "What this report does not say",
+      {Paragraph{
+           "These are first-order bounds, not measurements of a running ledger. They price one "
+           "typical transaction, count only the consensus signatures that the ledger's profile "
+           "lists, and leave out execution, mempools and how demand answers to fees."},
+       Paragraph{"Sizes, and so C1 and C3, are the same everywhere. Times, and so C2 and every "
+                 "ratio, belong to the machine and the implementations named here; another library "
+                 "can turn a faster scheme into a slower one. FN-DSA is round-3 Falcon, and its "
+                 "standard may differ."},
+       Paragraph{"The command under each table runs in this report's folder. Copy there any file "
+                 "of your own that it names."},
+       Paragraph{"The model, the protocol and the numbering of tables and figures are those of the "
+                 "main paper: \"Comparative Performance Analysis of NIST-Selected Post-Quantum "
+                 "Signature Schemes for Distributed Ledger Technology\" (2026)."}}};
+}
+
+}  // namespace
+
+Document study_summary(const Assessment& assessment, const measure::Analysis* analysis) {
+  Section tables{.blocks = blocker_blocks(assessment)};
+  tables.blocks.emplace_back(bounds_table(assessment));
+  std::vector<Table> records{verification_table(assessment), sensitivity_records(assessment),
+                             ledger_record(assessment)};
+  if (analysis != nullptr) {
+    records.push_back(renamed("timings", timings_table(*analysis)));
+    records.push_back(scaling_table(*analysis));
+    records.push_back(round_filter_table(*analysis));
+    records.push_back(harness_record(*analysis));
+    records.push_back(machine_table(*analysis));
+  }
+  if (assessment.level_matched) {
+    std::ranges::move(baseline_choice(assessment), std::back_inserter(tables.blocks));
+  }
+  for (Table& table : records) {
+    table.audience = Audience::machines;
+    tables.blocks.emplace_back(std::move(table));
+  }
+  return {.verdict = capacity_verdict(assessment),
+          .warnings = assessment.warnings,
+          .sections = {tables, {kFindingsTitle, finding_blocks(assessment, findings(assessment))}}};
+}
+
+Document study_report(const Assessment& assessment, StudyParts parts) {
+  const measure::Analysis* analysis = parts.analysis;
+  const StudyCommands& commands = parts.commands;
+  const Advice advice = advise(assessment, parts.requirements);
+  Brief brief = brief_of(assessment, advice, parts.network.left_behind);
+  Document report{
+      .title = fmt::format("Post-quantum signatures on '{}'", assessment.ledger.name),
+      .subtitle = fmt::format("What runs out first, and by how much · {} · timings {}{}",
+                              counted(assessment.rows.size(), "scheme"), assessment.origin,
+                              analysis != nullptr ? " on " + analysis->header.machine.cpu : ""),
+      .verdict = std::move(brief.verdict),
+      .highlights = std::move(brief.highlights),
+      .brief = std::move(brief.topics),
+      .warnings = assessment.warnings,
+      .sections = ledger_sections(assessment, advice, commands)};
+  std::vector<Section>& sections = report.sections;
+  if (parts.real_blocks) {
+    sections.push_back(made_by(commands.replay, std::move(*parts.real_blocks)));
+  }
+  const std::string& flags = parts.network.flags;
+  sections.push_back(made_by(commands.simulate + (flags.empty() ? "" : " ") + flags,
+                             std::move(parts.network.section)));
+  std::ranges::move(consensus_sections(assessment), std::back_inserter(sections));
+  sections.push_back(migration_section(assessment, commands.migrate));
+  std::ranges::move(scheme_sections(assessment, commands.capacity), std::back_inserter(sections));
+  if (analysis != nullptr) {
+    sections.push_back(measurement_section(assessment, *analysis, commands.analyze));
+  }
+  sections.push_back(limits_section());
+  for (Section& section : sections) {
+    section = made_by(commands.itself, std::move(section));
+  }
+  return report;
+}
+
+}  // namespace pqledger::report

@@ -1,0 +1,290 @@
+#include "study/what_if.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/real.hpp"
+#include "base/text.hpp"
+#include "base/tree.hpp"
+#include "base/units.hpp"
+#include "model/transaction.hpp"
+
+// document/what_if_model.js and what_if_view.js describe the JSON that is written here.
+namespace pqledger::report {
+namespace {
+
+constexpr std::array kPanelKeyModes{KeyMode::carried, KeyMode::stored, KeyMode::recovered};
+
+/// An input, and how the script reads it.
+struct PanelSetting {
+  document::Input input;
+  std::string flag;  ///< What goes before the value on a command line.
+  std::string kind;
+  Interval range;  ///< As validate() has it.
+  std::string allowed;
+};
+
+template <typename Items, typename Convert>
+Tree json_list(const Items& items, Convert convert) {
+  Tree::Array array;
+  for (const auto& item : items) {
+    array.push_back(convert(item));
+  }
+  return {std::move(array)};
+}
+
+Tree json_numbers(const std::vector<double>& values) {
+  return json_list(values, [](double value) { return Tree{value}; });
+}
+
+Tree json_object(Tree::Object members) { return {std::move(members)}; }
+
+/// The input that holds a budget's limit. Empty if there is none.
+std::string limit_input(const Ledger& ledger, std::size_t budget) {
+  if (budget == 0) {
+    return "block-size";
+  }
+  return ledger.other_budgets[budget - 1].limit ? fmt::format("budget-{}", budget) : "";
+}
+
+/// With a unit only where that loses nothing.
+std::string typed_bytes(std::int64_t bytes) {
+  for (const auto& [unit, size] : {std::pair{"MB", 1'000'000}, {"MiB", 1 << 20}, {"kB", 1000}}) {
+    if (bytes > 0 && bytes % size == 0) {
+      return fmt::format("{} {}", bytes / size, unit);
+    }
+  }
+  return std::to_string(bytes);
+}
+
+std::string typed_seconds(double seconds) {
+  return seconds >= 120 && std::fmod(seconds, 60) == 0 ? fmt::format("{} min", seconds / 60)
+                                                       : fmt::format("{} s", seconds);
+}
+
+/// A budget's name is the user's, and the command goes into a shell.
+std::string budget_word(const std::string& name) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+  if (name.find_first_not_of(kPlain) == std::string::npos) {
+    return name;
+  }
+  std::string word = "'";
+  for (const char letter : printable(name)) {
+    word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  }
+  return word + "'";
+}
+
+PanelSetting budget_setting(const Budget& budget, std::int64_t limit, std::string name) {
+  // The target keeps its share of the limit, and must not be rounded to nothing.
+  const double share = real(budget.target.value_or(limit)) / real(limit);
+  double least = std::max(1.0, std::floor(0.5 / share));
+  while (std::round(share * least) < 1) {
+    ++least;
+  }
+  return {{std::move(name), "Limit on " + budget.name, "In one block, such as 500, 80k or 60M",
+           limit % 1'000'000 == 0 ? fmt::format("{}M", limit / 1'000'000) : std::to_string(limit)},
+          fmt::format("--budget {}=", budget_word(budget.name)),
+          "limit",
+          {least, 1e12},
+          fmt::format("{:.0f} to 10^12", least)};
+}
+
+std::vector<PanelSetting> panel_settings(const Ledger& ledger) {
+  const auto flag = [](document::Input input, const char* kind, Interval range,
+                       const char* allowed) {
+    std::string text = fmt::format("--{} ", input.name);
+    return PanelSetting{std::move(input), std::move(text), kind, range, allowed};
+  };
+  const bool in_bytes = ledger.size_unit == "bytes";
+  std::vector<PanelSetting> all{flag(
+      {"block-size", in_bytes ? "Block size" : fmt::format("Block size ({})", ledger.size_unit),
+       in_bytes ? "Such as 2MB or 1MiB" : "Such as 8000000, also written 8MB",
+       in_bytes ? typed_bytes(ledger.block_bytes) : std::to_string(ledger.block_bytes)},
+      "bytes", {1, 1e12}, in_bytes ? "1 byte to 1 TB" : "1 to 10^12")};
+  for (std::size_t i = 0; i < ledger.other_budgets.size(); ++i) {
+    if (const Budget& budget = ledger.other_budgets[i]; budget.limit) {
+      all.push_back(budget_setting(budget, *budget.limit, limit_input(ledger, i + 1)));
+    }
+  }
+  all.push_back(flag({"interval", "Block interval", "Such as 400ms, 10s or 10min",
+                      typed_seconds(ledger.interval_s)},
+                     "seconds", {1e-6, 1e8}, "1 µs to 10^8 s"));
+  all.push_back(
+      flag({"fixed-bytes", "Fixed bytes",
+            ledger.witness_bytes > 0
+                ? fmt::format("Of a transaction, beside keys, signatures and {} of witness",
+                              counted(static_cast<std::size_t>(ledger.witness_bytes), "byte"))
+                : "Of a transaction, beside keys and signatures",
+            std::to_string(ledger.fixed_bytes)},
+           "bytes", {0, 1e12}, "0 to 1 TB"));
+  all.push_back(flag({"cores", "Cores", "That verify signatures", std::to_string(ledger.cores)},
+                     "count", {1, 1e6}, "1 to 1,000,000"));
+  all.push_back(
+      flag({"key", "Key mode", "How a verifier gets the public key", to_string(ledger.key)},
+           "choice", {}, ""));
+  for (const KeyMode mode : kPanelKeyModes) {
+    all.back().input.choices.push_back(to_string(mode));
+  }
+  return all;
+}
+
+Tree rule_tree(const PanelSetting& setting) {
+  return json_object({{"name", {setting.input.name}},
+                      {"flag", {setting.flag}},
+                      {"kind", {setting.kind}},
+                      {"least", {setting.range.low}},
+                      {"most", {setting.range.high}},
+                      {"allowed", {setting.allowed}}});
+}
+
+Tree mix_tree(Tree first, double share, Tree second) {
+  return json_object(
+      {{"share", {share}}, {"first", std::move(first)}, {"second", std::move(second)}});
+}
+
+Tree transaction_tree(const Scheme& scheme, const Ledger& ledger) {
+  const auto form = [&](const model::Remainder& rest) {
+    return json_object({{"fixed_share", {1 - ledger.levers.compression.fixed}},
+                        {"bytes", json_numbers(rest.bytes)},
+                        {"costs", json_list(rest.costs, json_numbers)}});
+  };
+  const std::vector<model::Remainder> kinds = model::remainders(scheme, ledger);
+  return kinds.size() == 1 ? form(kinds[0])
+                           : mix_tree(form(kinds[0]), ledger.levers.key_reuse, form(kinds[1]));
+}
+
+Tree proof_tree(const Scheme& scheme, const Ledger& ledger) {
+  const Proof* proof = model::proof_for(scheme, ledger.levers);
+  if (proof == nullptr) {
+    return {};
+  }
+  const auto price = [](const Budget& budget) {
+    return Tree{std::max(budget.prices.signature_byte, budget.prices.floor_byte)};
+  };
+  return json_object({{"bytes", {proof->bytes}},
+                      {"signatures", or_null(proof->signatures)},
+                      {"tx_signatures", {real(ledger.signatures) * ledger.levers.migrated}},
+                      {"prices", json_list(model::discounted_budgets(ledger), price)}});
+}
+
+Tree traffic_tree(const Scheme& scheme, const Assessment& assessment) {
+  const Scheme& old = assessment.baseline;
+  Ledger ledger =
+      scheme.name == old.name ? model::without_levers(assessment.ledger) : assessment.ledger;
+  Tree::Object by_key;
+  for (const KeyMode mode : kPanelKeyModes) {
+    ledger.key = mode;
+    Tree mean = transaction_tree(scheme, ledger);
+    if (ledger.levers.migrated < 1) {
+      mean = mix_tree(std::move(mean), ledger.levers.migrated,
+                      transaction_tree(old, model::without_levers(ledger)));
+    }
+    by_key.push_back({to_string(mode), std::move(mean)});
+  }
+  const model::BlockOverhead overhead = model::block_overhead(scheme, ledger);
+  return json_object({{"by_key", {std::move(by_key)}},
+                      {"overhead_bytes", {overhead.bytes}},
+                      {"reserved_cost", {overhead.reserved_bytes * ledger.size_prices.fixed_byte}},
+                      {"proof", proof_tree(scheme, ledger)}});
+}
+
+Tree checking_tree(const Row& row) {
+  if (!row.bounds.verify_tx_us) {
+    return {};
+  }
+  const auto step = [](const auto& one) {
+    return json_numbers({real(one.first), one.second.value});
+  };
+  return json_object({{"tx_us", {*row.bounds.verify_tx_us}},
+                      {"votes_us", {row.bounds.verify_votes_us}},
+                      {"proving_tps", or_null(row.bounds.proving_tps)},
+                      {"speedups", json_list(row.costs.speedups, step)}});
+}
+
+Tree budgets_tree(const Ledger& ledger) {
+  Tree::Array all;
+  for (const Budget& budget : ledger.budgets()) {
+    all.push_back(json_object({{"name", {printable(budget.name)}},
+                               {"input", {limit_input(ledger, all.size())}},
+                               {"transaction", {budget.prices.transaction}},
+                               {"fixed_byte", {budget.prices.fixed_byte}}}));
+  }
+  return {std::move(all)};
+}
+
+/// Each size at which a prefix grows, by bisection, so that the script need know no encoding.
+Tree prefixes_tree(Framing framing) {
+  constexpr std::int64_t kLargest = std::int64_t{1} << 53;
+  Tree::Array steps;
+  for (std::int64_t size = 1; size <= kLargest; ++size) {
+    const std::int64_t prefix = framing_bytes(framing, size);
+    steps.push_back(json_numbers({real(size), real(prefix)}));
+    for (std::int64_t step = kLargest; step > 0; step /= 2) {
+      size += framing_bytes(framing, size + step) == prefix ? step : 0;
+    }
+  }
+  return {std::move(steps)};
+}
+
+std::vector<std::string> panel_notes(const Assessment& assessment) {
+  const Ledger& ledger = assessment.ledger;
+  const bool measured = std::ranges::any_of(
+      assessment.rows, [](const Row& row) { return !row.costs.speedups.empty(); });
+  return {fmt::format(
+              "Limit: the lowest of the three ceilings, which is in bold. Kept: {} of {} at "
+              "the same settings.{}",
+              ledger.cut_when_full ? "C3 over that" : "transactions a block over those",
+              assessment.baseline.name,
+              ledger.cut_when_full ? " Full blocks are cut at once, so block space is no ceiling."
+                                   : ""),
+          fmt::format("Every figure is as if the ledger's rules admitted the scheme. A key that "
+                      "cannot be recovered is counted as carried{}. The gain from cores is {}.",
+                      std::ranges::any_of(ledger.verifiers,
+                                          [](const Verifier& one) { return one.key.has_value(); })
+                          ? ", and a rule that fixes a scheme's key mode keeps it"
+                          : "",
+                      measured ? "as measured where it was, and assumed to be linear from there"
+                               : "assumed to be linear")};
+}
+
+}  // namespace
+
+document::Section what_if_section(const Assessment& assessment) {
+  const Ledger& ledger = assessment.ledger;
+  const std::vector<PanelSetting> settings = panel_settings(ledger);
+  const std::string command(trim("pqledger capacity " + assessment.flags));
+  const auto scheme_tree = [&](const Row& row) {
+    return json_object({{"label", {printable(row.label)}},
+                        {"traffic", traffic_tree(row.costs.scheme, assessment)},
+                        {"checking", checking_tree(row)}});
+  };
+  document::WhatIf panel{
+      .introduction = "Change a setting to see the ceilings again. Only this section changes.",
+      .fallback = fmt::format(
+          "With JavaScript, this section redraws the ceilings for other settings. Without it, add "
+          "--block-size, --budget, --interval, --fixed-bytes, --cores or --key to: {}",
+          command),
+      .basis = "modelled; timings " + assessment.origin,
+      .notes = panel_notes(assessment),
+      .data = to_json(
+          json_object({{"command", {printable(command)}},
+                       {"rules", json_list(settings, rule_tree)},
+                       {"budgets", budgets_tree(ledger)},
+                       {"prefixes", prefixes_tree(ledger.transaction_framing)},
+                       {"cut_when_full", {ledger.cut_when_full}},
+                       {"bytes_per_s", {ledger.uplink_bits_per_s / 8 * ledger.propagation_share}},
+                       {"baseline", traffic_tree(assessment.baseline, assessment)},
+                       {"schemes", json_list(assessment.rows, scheme_tree)}}))};
+  for (const PanelSetting& setting : settings) {
+    panel.inputs.push_back(setting.input);
+  }
+  return {.title = "What if?", .panel = std::move(panel)};
+}
+
+}  // namespace pqledger::report
