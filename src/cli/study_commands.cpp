@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/shell.hpp"
 #include "base/toml_writer.hpp"
 #include "catalogue/baseline.hpp"
 #include "profile/ledger_tree.hpp"
@@ -13,19 +14,6 @@
 
 namespace pqledger::cli {
 namespace {
-
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./=@_";
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) {
-    return word;
-  }
-  std::string quoted = "'";
-  for (const char letter : word) {
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  }
-  return quoted + "'";
-}
 
 std::string last_part(const std::string& path) {
   const std::filesystem::path whole = std::filesystem::path(path).lexically_normal();

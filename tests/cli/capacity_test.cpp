@@ -181,5 +181,12 @@ TEST_F(Program, CheckFailsIfARecordFailsOrNoneRuns) {
             2);
 }
 
+TEST_F(Program, ATransactionThatIsAllFixedBytesHasNoCaseWithoutThem) {
+  const Fields result =
+      json("capacity --timings paper --schemes ML-DSA-44 --key stored --aggregate 100%");
+  EXPECT_EQ(row_of(result, "ML-DSA-44").number("tx_per_block"), 8474);  // 1,000,000 / 118
+  EXPECT_EQ(row_of(result, "ML-DSA-44", "sensitivity").number("fixed_bytes"), 45);
+}
+
 }  // namespace
 }  // namespace pqledger::testing

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/real.hpp"
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "base/tree.hpp"
 #include "base/units.hpp"
@@ -66,20 +67,6 @@ std::string typed_seconds(double seconds) {
                                                        : fmt::format("{} s", seconds);
 }
 
-/// A budget's name is the user's, and the command goes into a shell.
-std::string budget_word(const std::string& name) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
-  if (name.find_first_not_of(kPlain) == std::string::npos) {
-    return name;
-  }
-  std::string word = "'";
-  for (const char letter : printable(name)) {
-    word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  }
-  return word + "'";
-}
-
 PanelSetting budget_setting(const Budget& budget, std::int64_t limit, std::string name) {
   // The target keeps its share of the limit, and must not be rounded to nothing.
   const double share = real(budget.target.value_or(limit)) / real(limit);
@@ -89,7 +76,7 @@ PanelSetting budget_setting(const Budget& budget, std::int64_t limit, std::strin
   }
   return {{std::move(name), "Limit on " + budget.name, "In one block, such as 500, 80k or 60M",
            limit % 1'000'000 == 0 ? fmt::format("{}M", limit / 1'000'000) : std::to_string(limit)},
-          fmt::format("--budget {}=", budget_word(budget.name)),
+          fmt::format("--budget {}=", shell_word(budget.name)),
           "limit",
           {least, 1e12},
           fmt::format("{:.0f} to 10^12", least)};
