@@ -38,7 +38,7 @@ class Terminal {
       }
       for (const Block* block : blocks) {
         gap();
-        std::visit([this](const auto& content) { write(content); }, *block);
+        std::visit([this](const auto& content) { this->write(content); }, *block);
       }
     }
     gap();
