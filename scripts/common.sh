@@ -9,7 +9,7 @@ build_packages=(
   libssl-dev libsecp256k1-dev libgmp-dev libcli11-dev libfmt-dev nlohmann-json3-dev
   libtomlplusplus-dev zlib1g-dev libtbb-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3)
 
 say() { printf '%s\n' "$*" >&2; }
 

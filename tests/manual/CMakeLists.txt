@@ -1,5 +1,8 @@
 # These run many whole commands, which the other tests already take through the sanitizers.
 find_package(Python3 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(STATUS "The tests of the manual are disabled, as there is no Python 3")
+endif()
 foreach(name IN ITEMS pages report)
   add_test(NAME Manual.${name}
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")

@@ -121,7 +121,7 @@ template <typename Lane>
 
 // Pi renames the registers, and each turn of the loop must undo that, which GCC does with spills.
 // With AddressSanitizer, four rounds a turn take it over twenty seconds to compile.
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef __SANITIZE_ADDRESS__
 constexpr std::size_t kRoundsPerTurn = 1;
 #else
 constexpr std::size_t kRoundsPerTurn = 4;

@@ -123,7 +123,7 @@ std::string fit_sentence(const Assessment& assessment) {
 }
 
 /// "block space (C1)", "gas (C1)" or "verification (C2)".
-std::string limit_words(const Row& row) {
+std::string binding_words(const Row& row) {
   const bool by_name = row.bounds.limit == Constraint::payload && row.bounds.budget != "bytes";
   return by_name ? fmt::format("the {} limit (C1)", row.bounds.budget)
                  : resource(*row.bounds.limit);
@@ -135,9 +135,9 @@ std::string limits_sentence(const Assessment& assessment) {
   std::ranges::stable_sort(limited, {}, [](const Row* row) { return row->bounds.limit; });
   std::vector<std::string> parts;
   while (!limited.empty()) {
-    const std::string limit = limit_words(*limited.front());
+    const std::string limit = binding_words(*limited.front());
     const auto others = std::ranges::stable_partition(
-        limited, [&](const Row* row) { return limit_words(*row) == limit; });
+        limited, [&](const Row* row) { return binding_words(*row) == limit; });
     parts.push_back(fmt::format("{} {}for {}", limit, parts.empty() ? "runs out first " : "",
                                 names({limited.begin(), others.begin()}, assessment)));
     limited.erase(limited.begin(), others.begin());
