@@ -74,6 +74,9 @@ TEST(Brief, SaysFirstIfTodaysRulesAdmitNothing) {
       first_screen(solana),
       ::testing::AllOf(HasSubstr("rules admit no scheme on the shortlist. If they are changed"),
                        HasSubstr("(1,232 bytes) is exceeded by all of these schemes")));
+  Ledger one_core = solana.ledger;
+  one_core.cores = 1;
+  EXPECT_THAT(first_screen(published_on(one_core)), HasSubstr("itself set by signature checking"));
   EXPECT_THAT(first_screen(solana, {.min_tps = 1e9}), HasSubstr("No scheme qualifies"));
 }
 
@@ -87,6 +90,11 @@ TEST(Outlook, LowersDemandUntilTodaysSchemeKeepsUp) {
   EXPECT_THAT(outlook.flags, ::testing::AllOf(HasSubstr("--nodes 150"),
                                               ::testing::Not(HasSubstr("--demand 90%"))));
   EXPECT_EQ(outlook.left_behind, std::vector<std::string>{"ML-DSA-65"});
+  // Blocks of 1 MB are no larger with another scheme, and cross the network well within 10 s.
+  Ledger reference = load_ledger("reference");
+  reference.baseline = "Ed25519";
+  EXPECT_THAT(network_outlook(published_on(reference, costs), {}, 1).left_behind,
+              ::testing::IsEmpty());
   const Outlook none = network_outlook(published_on(load_ledger("fabric")), {}, 1);
   EXPECT_THAT(document::render_html({.sections = {none.section}}),
               HasSubstr("Nothing was simulated"));

@@ -161,6 +161,12 @@ document::Topic limit_topic(const Assessment& assessment, const Shortlist& rows)
   if (!rows.empty() && rows.front()->bounds.limit_tps > 0) {
     topic.points.push_back(margin_point(*rows.front()));
   }
+  if (assessment.baseline_bounds.limit == Constraint::verification) {
+    topic.points.push_back(fmt::format(
+        "Today's figure is itself set by signature checking, with {}. Faster code would "
+        "raise it, and lower every share kept.",
+        implementation(assessment.baseline_costs)));
+  }
   const Ledger& ledger = assessment.ledger;
   std::vector<std::string> assumed{
       block_rule(ledger), "keys " + to_string(ledger.key),

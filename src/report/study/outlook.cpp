@@ -24,7 +24,11 @@ network::Results simulate_once(const Assessment& assessment, const network::Scen
 bool keeps_up_today(const Assessment& assessment, const network::Scenario& scenario, int threads) {
   const network::Results results =
       simulate_once(assessment.with({assessment.baseline_costs}), scenario, threads);
-  return results.at(0, 0).keeps_up != false;
+  constexpr double kMostLostPercent = 10;
+  const network::Outcome& outcome = results.at(0, 0);
+  return outcome.keeps_up != false &&
+         outcome.means[network::Metric::stale_percent].value_or(Estimate{}).value <=
+             kMostLostPercent;
 }
 
 network::Scenario usual_scenario(const Assessment& assessment) {
@@ -39,14 +43,19 @@ network::Scenario usual_scenario(const Assessment& assessment) {
   if (const std::int64_t validators = assessment.ledger.overhead.validators; validators > 0) {
     scenario.nodes = std::clamp(validators, kFewestNodes, scenario.nodes);
   }
+  // Only a known chain's share of the interval is a vote deadline; any other's is for one hop.
+  const double deadline = scenario.name == "reference" ? scenario.ledger.propagation_share
+                                                       : assessment.ledger.propagation_share;
   scenario.ledger = assessment.ledger;
+  scenario.ledger.propagation_share = deadline;
   scenario.runs = 3;
   scenario.blocks /= 2;
   return scenario;
 }
 
 /// Many a block limit is far above what its network could carry even today. At such a load every
-/// scheme fails alike, which tells nothing of signatures. Returns a sentence if it was lowered.
+/// scheme fails alike, which tells nothing of signatures. Returns a sentence if it was lowered, and
+/// throws InputError if no load is low enough.
 std::string lower_demand(const Assessment& assessment, network::Scenario& scenario, int threads) {
   network::Scenario trial = scenario;
   for (const double demand :
@@ -61,9 +70,10 @@ std::string lower_demand(const Assessment& assessment, network::Scenario& scenar
                        assessment.baseline.name, 100 * demand);
     }
   }
-  return fmt::format(
-      " This network keeps up at no load even with {}, so it is a poor model of this ledger.",
-      assessment.baseline.name);
+  throw InputError(fmt::format(
+      "the built-in scenario '{}' keeps up at no load even with {}, so it is a poor model of this "
+      "ledger; --scenario takes your own",
+      scenario.name, assessment.baseline.name));
 }
 
 Outlook outlook_on(const Assessment& assessment, network::Scenario scenario, bool is_own,
@@ -84,13 +94,17 @@ Outlook outlook_on(const Assessment& assessment, network::Scenario scenario, boo
     outlook.flags =
         fmt::format("--scenario {} --nodes {} --runs {} --blocks {} --demand {:g}%", scenario.name,
                     scenario.nodes, scenario.runs, scenario.blocks, 100 * scenario.demand);
+    if (const double share = scenario.ledger.propagation_share;
+        share != assessment.ledger.propagation_share) {
+      outlook.flags += fmt::format(" --propagation-share {:g}%", 100 * share);
+    }
   }
   const network::Results results = simulate_once(assessment, scenario, threads);
   outlook.section = simulation_section(results);
   if (!preface.empty()) {
     outlook.section.blocks.insert(outlook.section.blocks.begin(), document::Paragraph{preface});
   }
-  if (keeps_up_today(assessment, scenario, threads)) {
+  if (!is_own || keeps_up_today(assessment, scenario, threads)) {
     for (std::size_t i = 0; i < assessment.rows.size(); ++i) {
       if (results.at(0, i).keeps_up == false) {
         outlook.left_behind.push_back(assessment.rows[i].label);
@@ -112,7 +126,9 @@ Outlook network_outlook(const Assessment& assessment,
                         const std::optional<network::Scenario>& chosen, int threads) {
   try {
     network::Scenario scenario = chosen ? *chosen : usual_scenario(assessment);
-    scenario.ledger = assessment.ledger;
+    if (chosen) {
+      scenario.ledger = assessment.ledger;
+    }
     network::validate(scenario);
     return outlook_on(assessment, std::move(scenario), chosen.has_value(), threads);
   } catch (const InputError& error) {
