@@ -114,13 +114,13 @@ TaskList choose_tasks(std::span<const catalogue::Request> requests,
 }
 
 void add_cross_checks(TaskList& list) {
-  std::vector<Task> checks;
-  for (const Task& task : list.tasks) {
+  for (const Task& task : std::vector(list.tasks)) {
     const Signer::Info& info = task.signer->info();
-    if (info.provider == "liboqs") {
-      return;
-    }
+    const auto is_its_check = [&](const Task& other) {
+      return full_name(*other.signer) == info.scheme.name + "@liboqs";
+    };
     if ((info.provider != "builtin" && info.provider != "portable") ||
+        std::ranges::any_of(list.tasks, is_its_check) ||
         std::ranges::count(providers::providers_of(info.scheme), "liboqs") == 0) {
       continue;
     }
@@ -129,14 +129,10 @@ void add_cross_checks(TaskList& list) {
     std::erase_if(check.operations, [](Operation operation) {
       return operation != Operation::keygen && operation != Operation::verify;
     });
-    const auto is_same = [&](const Task& other) {
-      return other.signer->info().scheme.name == info.scheme.name;
-    };
-    if (!check.operations.empty() && std::ranges::none_of(checks, is_same)) {
-      checks.push_back(std::move(check));
+    if (!check.operations.empty()) {
+      list.tasks.push_back(std::move(check));
     }
   }
-  std::ranges::move(checks, std::back_inserter(list.tasks));
 }
 
 }  // namespace pqledger::measure

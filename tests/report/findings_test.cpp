@@ -157,6 +157,11 @@ TEST_F(Findings, BuiltInCodeIsSetAgainstLiboqsAsMeasuredOrElseAsPublished) {
   EXPECT_THAT(finding(2).evidence, HasSubstr("as the paper timed it on its own machine: holds"));
   EXPECT_THAT(fairness_note(assessment()), HasSubstr("the same resource runs out first"));
 
+  Costs other{.scheme = find_scheme("MAYO-1"), .provider = "liboqs"};
+  retime(other, Operation::verify, 100);
+  costs.push_back(other);
+  EXPECT_THAT(finding(2).evidence, HasSubstr("as the paper timed it on its own machine: holds"));
+
   // Ten a second are fewer than the 25.9 that a block holds.
   Assessment checked = assessment();
   checked.cross_checks = {costs_of("ML-DSA-44")};

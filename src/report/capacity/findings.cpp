@@ -254,10 +254,15 @@ std::optional<SecondOpinion> second_opinion(const Assessment& assessment) {
   }
   std::vector<Costs> all = assessment.costs();
   all.insert(all.end(), assessment.cross_checks.begin(), assessment.cross_checks.end());
-  if (const auto peer = std::ranges::find(all, "liboqs", &Costs::provider); peer != all.end()) {
-    std::erase_if(all, [&](const Costs& one) {
-      return std::ranges::count(primary, one.scheme.name, name_of) == 0;
-    });
+  const auto is_unchosen = [&](const Costs& one) {
+    return std::ranges::count(primary, one.scheme.name, name_of) == 0;
+  };
+  std::erase_if(all, is_unchosen);
+  // A scheme that only liboqs has says nothing of the built-in ones.
+  if (std::ranges::any_of(all, [&](const Costs& one) {
+        return one.provider == "liboqs" &&
+               is_ours(*std::ranges::find(primary, one.scheme.name, name_of));
+      })) {
     return SecondOpinion{"liboqs, measured beside it", view_with(assessment.with(all), "liboqs"),
                          true};
   }
@@ -266,9 +271,7 @@ std::optional<SecondOpinion> second_opinion(const Assessment& assessment) {
   std::vector<Costs> published = paper_costs(baseline);
   const auto old = std::ranges::find(published, assessment.baseline.name, name_of);
   const Costs old_costs = old == published.end() ? Costs{.scheme = assessment.baseline} : *old;
-  std::erase_if(published, [&](const Costs& one) {
-    return std::ranges::count(primary, one.scheme.name, name_of) == 0;
-  });
+  std::erase_if(published, is_unchosen);
   if (std::ranges::all_of(published, [](const Costs& one) { return one.scheme.is_classical(); })) {
     return std::nullopt;
   }

@@ -24,7 +24,7 @@ struct TaskList {
                                     std::span<const std::string> baselines,
                                     std::span<const Operation> operations);
 
-/// Adds liboqs's implementation of each built-in scheme, if it is installed and none was asked for.
+/// Adds liboqs's implementation of each built-in scheme, if it is installed and not in the list.
 void add_cross_checks(TaskList& list);
 
 }  // namespace pqledger::measure
