@@ -327,9 +327,6 @@ class CsvTransactions {
   void deliver() {
     reading_.deliver(block_);
     Counts& counts = reading_.summary.counts;
-    if (place_of(Column::block)) {
-      counts.add("distinct_blocks", block_.is_new_block ? 1 : 0);
-    }
     counts.add("rows", std::ssize(block_.transactions));
     for (const Transaction& record : block_.transactions) {
       counts.add("transactions", record.count);

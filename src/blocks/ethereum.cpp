@@ -45,7 +45,7 @@ class EthereumReader final : public JsonBlocks {
   void block(JsonValue members, std::uint64_t offset) override {
     flush();
     block_.used = ethereum_quantity(members.at("gasUsed"));
-    block_.limit = ethereum_quantity(members.at("gasLimit"));
+    const std::int64_t limit = ethereum_quantity(members.at("gasLimit"));
     // Withdrawals came in the fork that began to charge for init code.
     const bool charges_init_code = members.has("withdrawalsRoot") || members.has("withdrawals");
     std::int64_t bytes = 0;
@@ -57,14 +57,13 @@ class EthereumReader final : public JsonBlocks {
       bytes += record.bytes;
       most += *record.most;
     }
-    if (*block_.used > std::min(most, *block_.limit)) {
-      members.at("gasUsed").fail(
-          fmt::format("is {}, but the block allows {} and its transactions {}", *block_.used,
-                      *block_.limit, most));
+    if (*block_.used > std::min(most, limit)) {
+      members.at("gasUsed").fail(fmt::format(
+          "is {}, but the block allows {} and its transactions {}", *block_.used, limit, most));
     }
     const auto size = members.find("size");
     block_.overhead_bytes = size ? std::max<std::int64_t>(ethereum_quantity(*size) - bytes, 0) : 0;
-    Header header{.offset = offset};
+    Header header{.offset = offset, .gas_limit = limit};
     if (const auto number = members.find("number")) {
       header.number = ethereum_quantity(*number);
     }
@@ -110,6 +109,7 @@ class EthereumReader final : public JsonBlocks {
   };
   struct Header {
     std::uint64_t offset = 0;
+    std::int64_t gas_limit = 0;
     std::optional<std::int64_t> number;
     std::optional<TransactionHash> hash;
   };
@@ -170,7 +170,7 @@ class EthereumReader final : public JsonBlocks {
                  std::ranges::count(details_, type, &Detail::type));
     }
     counts.add("gas_used", *block_.used);
-    counts.add("gas_limit", *block_.limit);
+    counts.add("gas_limit", header.gas_limit);
     counts.add("encoded_transaction_bytes", total(&Transaction::bytes));
     counts.add("calldata_bytes", total(&Transaction::data_bytes));
     counts.add("calldata_zero_bytes", total(&Transaction::zero_data_bytes));

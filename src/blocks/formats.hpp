@@ -20,7 +20,7 @@ struct Reading {
 
   void deliver(const Block& block) const {
     on_block(block);
-    ++summary.blocks;
+    summary.blocks += block.is_new_block ? 1 : 0;
   }
 };
 

@@ -151,7 +151,13 @@ FileSummary summarize(Source& source, const fs::path& path, const ReadOptions& o
     read_any(reading, path);
     summary.counts.set("file_sha256", source.finish());
   } catch (const SourceError& error) {
-    summary.counts.erase("file_sha256");
+    Counts known;
+    for (const std::string_view name : {"chain", "format"}) {
+      if (const Counts::Value* value = summary.counts.find(name)) {
+        known.set(name, *value);
+      }
+    }
+    summary.counts = std::move(known);
     summary.error = error.what();
     summary.error_offset = error.offset();
   }

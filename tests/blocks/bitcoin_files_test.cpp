@@ -115,7 +115,7 @@ TEST(BitcoinFiles, BlocksFollowOneAnother) {
         "0x" + made::hex(first.raw()) + "\r\n\r\n0x" + made::hex(last.raw())}) {
     const Outcome outcome = outcome_of(bytes);
     EXPECT_EQ(outcome.summary.error, "");
-    EXPECT_EQ(outcome.number("blocks"), 2);
+    EXPECT_EQ(outcome.summary.blocks, 2);
     EXPECT_EQ(outcome.number("transactions"), 4);
     EXPECT_EQ(outcome.text("first_block_hash"), made::printed(made::hash(first.header)));
     EXPECT_EQ(outcome.text("last_block_hash"), made::printed(made::hash(last.header)));
@@ -133,7 +133,7 @@ TEST(BitcoinFiles, PaddingMayBeMaskedOrNot) {
          {records + zeros, with_mask(records) + zeros, with_mask(records + zeros)}) {
       const Outcome outcome = outcome_of(bytes, {.xor_key = kMask});
       EXPECT_EQ(outcome.summary.error, "");
-      EXPECT_EQ(outcome.number("blocks"), 2);
+      EXPECT_EQ(outcome.summary.blocks, 2);
       EXPECT_EQ(outcome.number("trailing_bytes"), 70'001);
     }
   }
@@ -192,8 +192,8 @@ TEST(BitcoinFiles, AFaultComesWithItsOffsetAfterTheSoundBlocks) {
     EXPECT_THAT(outcome.summary.error, HasSubstr(cause));
     EXPECT_THAT(outcome.summary.error, HasSubstr("input: at byte " + std::to_string(offset) + ":"));
     EXPECT_EQ(outcome.blocks.size(), 1);
-    EXPECT_EQ(outcome.number("transactions"), 3);
-    EXPECT_FALSE(outcome.has("file_sha256"));
+    EXPECT_EQ(outcome.blocks.at(0).transactions.size(), 3);
+    EXPECT_FALSE(outcome.has("file_sha256") || outcome.has("transactions"));
   }
 }
 
@@ -294,8 +294,10 @@ TEST(BitcoinFiles, MainnetBlocksGiveTheCountsOfAnotherLibrary) {
     EXPECT_EQ(outcome.summary.error, "");
     for (const auto& [name, fact] : std::get<Tree::Object>(facts.value)) {
       const bool is_text = std::holds_alternative<std::string>(fact.value);
-      EXPECT_EQ(to_json(is_text ? Tree{outcome.text(name)} : Tree{outcome.number(name)}),
-                to_json(fact))
+      const auto number = [&, &key = name] {
+        return key == "blocks" ? outcome.summary.blocks : outcome.number(key);
+      };
+      EXPECT_EQ(to_json(is_text ? Tree{outcome.text(name)} : Tree{number()}), to_json(fact))
           << file << ": " << name;
     }
   }

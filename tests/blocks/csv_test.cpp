@@ -30,7 +30,7 @@ TEST(TransactionCsv, SaysWhichSizesAreAbsent) {
   EXPECT_EQ(bare.at(0).credentials.signatures, 1);
   EXPECT_EQ(bare.at(0).kept_bytes, 250);
   EXPECT_TRUE(bare.at(0).kept_includes_signatures && bare.at(0).kept_includes_keys);
-  EXPECT_FALSE(bare.blocks[0].is_new_block);
+  EXPECT_EQ(bare.summary.blocks, 0);
   const Result some = read("bytes,signature_bytes,keys\n250,64,\n250,n/a,0\n");
   EXPECT_FALSE(some.at(0).kept_includes_signatures);
   EXPECT_TRUE(some.at(0).kept_includes_keys);
@@ -58,7 +58,7 @@ TEST(TransactionCsv, StreamsLongFilesAndKeepsTheirPlaces) {
   }
   const Result result = read(text);
   EXPECT_EQ(result.count("bytes"), 60'000 * 100 + 30'000);
-  EXPECT_EQ(result.count("distinct_blocks"), 3);
+  EXPECT_EQ(result.summary.blocks, 3);
   const Result broken = read(text + "x;a;1\n");
   EXPECT_EQ(broken.summary.error_offset, text.size());
   EXPECT_THAT(broken.summary.error,

@@ -24,7 +24,7 @@ TEST(Ethereum, SizesATransfer) {
   EXPECT_EQ(record.most, 21'000);
   EXPECT_FALSE(record.used);
   EXPECT_FALSE(record.first_use_of_key);
-  EXPECT_EQ(result.blocks[0].limit, 60'000'000);
+  EXPECT_EQ(result.count("gas_limit"), 60'000'000);
 }
 
 TEST(Ethereum, SizesTheExampleOfEip155) {

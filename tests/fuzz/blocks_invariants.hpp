@@ -17,7 +17,7 @@ inline blocks::FileSummary read_and_check(ByteView bytes, const blocks::ReadOpti
   };
   std::int64_t delivered = 0;
   auto summary = blocks::read_memory("input", bytes, options, [&](const blocks::Block& block) {
-    ++delivered;
+    delivered += block.is_new_block ? 1 : 0;
     for (const blocks::Transaction& each : block.transactions) {
       require(!each.kind.empty(), "a transaction has a kind");
       require(0 <= each.witness_bytes && each.witness_bytes <= each.bytes, "the witness is a part");

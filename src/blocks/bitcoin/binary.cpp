@@ -103,7 +103,7 @@ class BlkFile {
     }
     source_.skip(kFrameBytes);
     RecordWindow window(source_, whole(length, start));
-    read_block(window, builder);
+    builder.read(window);
     if (const std::size_t left = window.peek(1).size(); left > 0) {
       source_.fail_at(start + 4, fmt::format("the record's length is {}, but its block has {} "
                                              "bytes; the file is damaged, so copy it again",
@@ -112,10 +112,14 @@ class BlkFile {
   }
 
  private:
-  /// The next `count` bytes or fewer, unmasked.
+  /// The next `count` bytes or fewer, unmasked. Valid until the source's next peek.
   ByteView plain(std::size_t count) {
-    const ByteView stored = source_.peek(count);
-    unmask(stored.first(std::min(count, stored.size())), source_.offset(), key_, plain_);
+    ByteView stored = source_.peek(count);
+    stored = stored.first(std::min(count, stored.size()));
+    if (key_ == XorKey{}) {
+      return stored;
+    }
+    unmask(stored, source_.offset(), key_, plain_);
     return plain_;
   }
 
@@ -167,9 +171,10 @@ void read_raw(Reading& reading) {
   RawWindow window(reading.source);
   BlockBuilder builder;
   while (!reading.source.at_end()) {
-    read_block(window, builder);
+    builder.read(window);
     builder.deliver(reading);
   }
+  builder.count(reading.summary.counts);
 }
 
 void read_blk(Reading& reading, const XorKey& key) {
@@ -182,6 +187,7 @@ void read_blk(Reading& reading, const XorKey& key) {
     builder.deliver(reading);
     padding = file.skip_padding();
   }
+  builder.count(reading.summary.counts);
   reading.summary.counts.set("trailing_bytes", padding);
 }
 

@@ -83,17 +83,18 @@ void BlockBuilder::add(const WireTransaction& transaction) {
   if (block_.transactions.empty()) {
     add_coinbase(transaction);
   } else {
-    tally_.inputs += transaction.inputs.size();
+    totals_.inputs += transaction.inputs.size();
     tally_.has_bare_input |= std::ranges::any_of(transaction.inputs, [](const Input& input) {
       const ByteView script = input.script;
       return script.empty() || (script.size() <= 35 && script.size() >= 23 && script[1] == 0);
     });
   }
-  tally_.outputs += transaction.outputs.size();
+  totals_.outputs += transaction.outputs.size();
   tally_.bytes += bytes.size();
   tally_.stripped_bytes += transaction.stripped_size();
   tally_.has_witness |= transaction.has_witness;
-  block_.transactions.push_back(describe(transaction, tally_.spends));
+  block_.transactions.push_back(describe(transaction, totals_.spends));
+  totals_.signature_bytes += block_.transactions.back().credentials.signature_bytes;
 }
 
 /// BIP 141, "Commitment structure".
@@ -113,6 +114,7 @@ void BlockBuilder::add_coinbase(const WireTransaction& coinbase) {
 
 void BlockBuilder::collect_ids() {
   batch_.finish(ids_);
+  hash_ = ids_.back();
   auto id = ids_.begin();
   for (const Transaction& transaction : block_.transactions) {
     txids_.push_back(*id);
@@ -151,11 +153,11 @@ std::optional<std::string> BlockBuilder::check_witnesses() {
 }
 
 std::optional<std::string> BlockBuilder::seal(ByteView header) {
-  hash_ = sha_.add(header).finish_twice();
   time_ = static_cast<std::int64_t>(little_endian(header.subspan(68, 4)));
   if (little_endian(header.first(4)) < 2) {
     tally_.height.reset();
   }
+  batch_.add({header});
   collect_ids();
   std::string_view damage;
   if (block_.transactions.empty() || !block_.transactions.front().is_coinbase) {
@@ -170,49 +172,15 @@ std::optional<std::string> BlockBuilder::seal(ByteView header) {
   return fmt::format("the block is damaged: {}; fetch or copy the file again", damage);
 }
 
-void BlockBuilder::name_block(const Reading& reading) const {
-  Counts& counts = reading.summary.counts;
-  const std::string hash = hash_text(hash_);
-  if (reading.summary.blocks == 0) {
-    counts.set("block_hash", hash);
-    if (tally_.height) {
-      counts.set("height", *tally_.height);
-    }
-    counts.set("time", time_);
-    counts.set("first_block_hash", hash);
-  } else if (reading.summary.blocks == 1) {
-    for (const std::string_view name : {"block_hash", "height", "time"}) {
-      counts.erase(name);
-    }
-  }
-  counts.set("last_block_hash", hash);
-}
-
 void BlockBuilder::deliver(const Reading& reading, std::optional<std::int64_t> height) {
-  if (height) {
-    tally_.height = height;
-  }
-  name_block(reading);
-  const auto add = [&](std::string_view name, auto amount) {
-    reading.summary.counts.add(name, static_cast<std::int64_t>(amount));
-  };
   const std::size_t overhead = kHeaderBytes + compact_size_bytes(block_.transactions.size());
-  std::int64_t signature_bytes = 0;
-  for (const Transaction& transaction : block_.transactions) {
-    signature_bytes += transaction.credentials.signature_bytes;
+  if (++totals_.blocks == 1) {
+    totals_.first_hash = hash_;
   }
-  add("blocks", 1);
-  add("transactions", block_.transactions.size());
-  add("inputs", tally_.inputs);
-  add("outputs", tally_.outputs);
-  add("size", overhead + tally_.bytes);
-  add("stripped_size", overhead + tally_.stripped_bytes);
-  add("weight", 4 * overhead + 3 * tally_.stripped_bytes + tally_.bytes);
-  add("ecdsa_signatures", tally_.spends.ecdsa_signatures);
-  add("schnorr_signatures", tally_.spends.schnorr_signatures);
-  add("signature_bytes", signature_bytes);
-  add("taproot_key_path_inputs", tally_.spends.key_path_inputs);
-  add("taproot_script_path_inputs", tally_.spends.script_path_inputs);
+  totals_.last_height = height ? height : tally_.height;
+  totals_.transactions += block_.transactions.size();
+  totals_.bytes += overhead + tally_.bytes;
+  totals_.stripped_bytes += overhead + tally_.stripped_bytes;
 
   block_.overhead_bytes = static_cast<std::int64_t>(overhead);
   reading.deliver(block_);
@@ -222,29 +190,54 @@ void BlockBuilder::deliver(const Reading& reading, std::optional<std::int64_t> h
   tally_ = {};
 }
 
-void read_block(Window& window, BlockBuilder& builder) {
+void BlockBuilder::count(Counts& counts) const {
+  const auto set = [&](std::string_view name, auto amount) {
+    counts.set(name, static_cast<std::int64_t>(amount));
+  };
+  if (totals_.blocks == 1) {
+    counts.set("block_hash", hash_text(hash_));
+    if (totals_.last_height) {
+      set("height", *totals_.last_height);
+    }
+    set("time", time_);
+  }
+  counts.set("first_block_hash", hash_text(totals_.first_hash));
+  counts.set("last_block_hash", hash_text(hash_));
+  set("transactions", totals_.transactions);
+  set("inputs", totals_.inputs);
+  set("outputs", totals_.outputs);
+  set("size", totals_.bytes);
+  set("stripped_size", totals_.stripped_bytes);
+  set("weight", 3 * totals_.stripped_bytes + totals_.bytes);
+  set("ecdsa_signatures", totals_.spends.ecdsa_signatures);
+  set("schnorr_signatures", totals_.spends.schnorr_signatures);
+  set("signature_bytes", totals_.signature_bytes);
+  set("taproot_key_path_inputs", totals_.spends.key_path_inputs);
+  set("taproot_script_path_inputs", totals_.spends.script_path_inputs);
+}
+
+void BlockBuilder::read(Window& window) {
   std::array<std::uint8_t, kHeaderBytes> header{};
-  std::size_t count = 0;
+  std::size_t transactions = 0;
   const std::size_t overhead = parse_part(
       window, kMostBlockBytes,
       [&](Cursor& cursor) {
         std::ranges::copy(cursor.take(kHeaderBytes), header.begin());
-        count = cursor.compact_size();
+        transactions = cursor.compact_size();
       },
       [] { return "the header"; });
   const std::uint64_t start = window.offset_of(0);
   window.skip(overhead);
 
-  WireTransaction transaction;
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < transactions; ++i) {
     const std::size_t size = parse_part(
-        window, kMostBlockBytes - overhead - builder.transaction_bytes(),
-        [&](Cursor& cursor) { parse_transaction(cursor, transaction); },
-        [&] { return fmt::format("transaction {} of {}", i + 1, count); });
-    builder.add(transaction);
+        window, kMostBlockBytes - overhead - tally_.bytes,
+        [&](Cursor& cursor) { parse_transaction(cursor, wire_); },
+        [&] { return fmt::format("transaction {} of {}", i + 1, transactions); });
+    add(wire_);
     window.skip(size);
   }
-  if (const auto fault = builder.seal(header)) {
+  if (const auto fault = seal(header)) {
     window.source().fail_at(start, *fault);
   }
 }

@@ -18,53 +18,6 @@ namespace pqledger::blocks::bitcoin {
 /// As nodes print it: backwards.
 [[nodiscard]] std::string hash_text(Digest hash);
 
-/// Gathers one block at a time, whatever its format, and checks it against its own hashes.
-class BlockBuilder {
- public:
-  void add(const WireTransaction& transaction);
-
-  /// Of the transactions so far.
-  [[nodiscard]] std::size_t transaction_bytes() const { return tally_.bytes; }
-
-  /// Call once, after the last transaction. Says what is wrong with the block, if anything.
-  [[nodiscard]] std::optional<std::string> seal(ByteView header);
-  [[nodiscard]] const Digest& hash() const { return hash_; }
-
-  /// Counts and delivers a sound sealed block, and starts the next. A `height` from the file
-  /// overrides the coinbase's.
-  void deliver(const Reading& reading, std::optional<std::int64_t> height = {});
-
- private:
-  struct Tally {
-    std::size_t bytes = 0;
-    std::size_t stripped_bytes = 0;
-    std::size_t inputs = 0;
-    std::size_t outputs = 0;
-    SpendCounts spends;
-    bool has_witness = false;
-    bool has_bare_input = false;  ///< With no more than a witness program to show.
-    std::optional<std::int64_t> height;
-    std::optional<Digest> commitment;
-    Digest reserved_value{};
-  };
-
-  void add_coinbase(const WireTransaction& coinbase);
-  void collect_ids();
-  Digest merkle_root(std::vector<Digest>& level);
-  std::optional<std::string> check_witnesses();
-  void name_block(const Reading& reading) const;
-
-  Sha256 sha_;
-  HashBatch batch_;
-  Block block_{.chain = Chain::bitcoin};
-  std::vector<Digest> ids_;  ///< Each txid, and after it the wtxid if that differs.
-  std::vector<Digest> txids_;
-  std::vector<Digest> wtxids_;
-  Tally tally_;
-  Digest hash_{};
-  std::int64_t time_ = 0;
-};
-
 /// Serialized blocks, however the file spells them.
 class Window {
  public:
@@ -85,7 +38,72 @@ class Window {
   Source& source_;
 };
 
-/// Reads the next block into `builder` and seals it. Throws SourceError unless it is sound.
-void read_block(Window& window, BlockBuilder& builder);
+/// Gathers one block at a time, whatever its format, and checks it against its own hashes.
+class BlockBuilder {
+ public:
+  /// Reads the next block and seals it. Throws SourceError unless it is sound.
+  void read(Window& window);
+
+  /// For a format that gives the transactions one by one.
+  void add(const WireTransaction& transaction);
+
+  /// Of the transactions so far.
+  [[nodiscard]] std::size_t transaction_bytes() const { return tally_.bytes; }
+
+  /// Call once, after the last transaction. Says what is wrong with the block, if anything.
+  [[nodiscard]] std::optional<std::string> seal(ByteView header);
+  [[nodiscard]] const Digest& hash() const { return hash_; }
+
+  /// Counts and delivers a sound sealed block, and starts the next. A `height` from the file
+  /// overrides the coinbase's.
+  void deliver(const Reading& reading, std::optional<std::int64_t> height = {});
+
+  /// Gives the file its counts, after its last block. Setting them by name for each block would
+  /// take longer than checking a small one.
+  void count(Counts& counts) const;
+
+ private:
+  struct Tally {
+    std::size_t bytes = 0;
+    std::size_t stripped_bytes = 0;
+    bool has_witness = false;
+    bool has_bare_input = false;  ///< With no more than a witness program to show.
+    std::optional<std::int64_t> height;
+    std::optional<Digest> commitment;
+    Digest reserved_value{};
+  };
+
+  /// Of the file.
+  struct Totals {
+    std::size_t blocks = 0;
+    std::size_t transactions = 0;
+    std::size_t inputs = 0;
+    std::size_t outputs = 0;
+    std::size_t bytes = 0;
+    std::size_t stripped_bytes = 0;
+    std::int64_t signature_bytes = 0;
+    SpendCounts spends;
+    Digest first_hash{};
+    std::optional<std::int64_t> last_height;
+  };
+
+  void add_coinbase(const WireTransaction& coinbase);
+  void collect_ids();
+  Digest merkle_root(std::vector<Digest>& level);
+  std::optional<std::string> check_witnesses();
+
+  Sha256 sha_;
+  HashBatch batch_;
+  Block block_{.chain = Chain::bitcoin};
+  WireTransaction wire_;  ///< Kept for its vectors' room.
+  std::vector<Digest>
+      ids_;  ///< Each txid, and after it the wtxid if that differs; then the block's.
+  std::vector<Digest> txids_;
+  std::vector<Digest> wtxids_;
+  Tally tally_;
+  Totals totals_;
+  Digest hash_{};
+  std::int64_t time_ = 0;
+};
 
 }  // namespace pqledger::blocks::bitcoin

@@ -227,7 +227,7 @@ class GetblockReader final : public JsonBlocks {
     Source source("in its result", digits);
     try {
       HexWindow window(source);
-      read_block(window, builder_);
+      builder_.read(window);
       if (!window.peek(1).empty()) {
         source.fail_at(window.offset_of(0), "more follows the block; fetch it again");
       }
@@ -236,6 +236,8 @@ class GetblockReader final : public JsonBlocks {
     }
     builder_.deliver(reading_);
   }
+
+  void finish() override { builder_.count(reading_.summary.counts); }
 
  private:
   Reading& reading_;
@@ -265,9 +267,10 @@ void read_hex(Reading& reading) {
   HexWindow window(reading.source);
   BlockBuilder builder;
   do {
-    read_block(window, builder);
+    builder.read(window);
     builder.deliver(reading);
   } while (!window.peek(1).empty());
+  builder.count(reading.summary.counts);
 }
 
 }  // namespace bitcoin

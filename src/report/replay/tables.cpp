@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -15,12 +14,6 @@ namespace pqledger::report {
 namespace {
 
 using PricedLine = PricedChain::Line;
-
-/// A sum of counts is written as an integer, unless a lever or its size has made it inexact.
-document::Value count_value(double count) {
-  return count == std::floor(count) && count < 0x1p53 ? to_value(std::llround(count))
-                                                      : to_value(count);
-}
 
 std::optional<double> end_if_any(const std::optional<Interval>& range, double Interval::* end) {
   return range ? std::optional((*range).*end) : std::nullopt;
@@ -60,7 +53,7 @@ auto repriced(T model::Repriced::* member) {
 std::string ranges_note(const PricedChain& chain) {
   const bool is_open = std::ranges::any_of(chain.lines, [](const PricedLine& line) {
     const auto& range = line.after.retention_percent;
-    return range && range->low != range->high;
+    return range && percent(range->low) != percent(range->high);
   });
   if (!is_open) {
     return {};
@@ -108,7 +101,7 @@ std::string without_folder(const std::string& path) { return path.substr(path.rf
 
 document::Value count_of(const blocks::FileSummary& file, const std::string& name) {
   const blocks::Counts::Value* value = file.counts.find(name);
-  if (value == nullptr || (!file.error.empty() && name != "chain" && name != "format")) {
+  if (value == nullptr) {
     return {};
   }
   if (const auto* parts = std::get_if<std::vector<blocks::Counts::Part>>(value)) {
@@ -142,7 +135,7 @@ document::Table replay_records(std::span<const PricedChain> chains, std::string 
     return [=](const ChainLine& one) { return end_if_any(one.line->after.*range, which); };
   };
   const auto count = [](double Repriced::* member) {
-    return [member](const ChainLine& one) { return count_value(one.line->after.*member); };
+    return [member](const ChainLine& one) { return amount(one.line->after.*member); };
   };
   return line_records(items, std::move(key))
       .field("ledger", [](const ChainLine& one) { return one.chain->assessment->ledger.name; })
@@ -156,11 +149,10 @@ document::Table replay_records(std::span<const PricedChain> chains, std::string 
       .field("cost_today", count(&Repriced::cost_today))
       .field("cost_after", count(&Repriced::cost_after))
       .field("bytes_today",
-             [](const ChainLine& one) { return count_value(one.chain->traffic.bytes.low); })
-      .field("bytes_after",
-             [](const ChainLine& one) { return count_value(one.line->after.bytes.low); })
+             [](const ChainLine& one) { return amount(one.chain->traffic.bytes.low); })
+      .field("bytes_after", [](const ChainLine& one) { return amount(one.line->after.bytes.low); })
       .field("bytes_after_high",
-             [](const ChainLine& one) { return count_value(one.line->after.bytes.high); })
+             [](const ChainLine& one) { return amount(one.line->after.bytes.high); })
       .field("verify_today_s", [](const ChainLine& one) { return one.chain->verify_today_s; })
       .field("verify_s", [](const ChainLine& one) { return one.line->verify_s; })
       .field("fee_multiple", end(&Repriced::fee_multiple, &Interval::high))
@@ -189,9 +181,8 @@ document::Table replay_fee_records(std::span<const PricedChain> chains, std::str
   };
   return line_records(items, std::move(key))
       .field("kind", [&](const ChainLine& one) { return kind(one).name; })
-      .field("transactions",
-             [&](const ChainLine& one) { return count_value(kind(one).transactions); })
-      .field("signatures", [&](const ChainLine& one) { return count_value(kind(one).signatures); })
+      .field("transactions", [&](const ChainLine& one) { return amount(kind(one).transactions); })
+      .field("signatures", [&](const ChainLine& one) { return amount(kind(one).signatures); })
       .field("fee_multiple", fee(&Interval::high))
       .field("fee_multiple_low", fee(&Interval::low))
       .build(Audience::machines);
@@ -258,13 +249,12 @@ document::Table replay_fees_table(const PricedChain& chain) {
 
 document::Table replay_chains_table(std::span<const PricedChain> chains, std::string key) {
   const auto count = [](double model::Traffic::* member) {
-    return [member](const PricedChain& chain) { return count_value(chain.traffic.*member); };
+    return [member](const PricedChain& chain) { return amount(chain.traffic.*member); };
   };
   const auto value = [](double model::Traffic::* member) {
     return [member](const PricedChain& chain) {
-      return chain.traffic.output_value + chain.traffic.*member > 0
-                 ? count_value(chain.traffic.*member)
-                 : document::Value{};
+      return chain.traffic.output_value + chain.traffic.*member > 0 ? amount(chain.traffic.*member)
+                                                                    : document::Value{};
     };
   };
   return TableBuilder<PricedChain>(chains, std::move(key), "What was read", "counted")
@@ -297,7 +287,7 @@ document::Table replay_files_table(std::span<const blocks::FileSummary> files, s
   std::vector<std::string> names{"chain", "format", "transactions"};
   for (const File& file : files) {
     for (const blocks::Counts::Entry& entry : file.counts.entries()) {
-      if (entry.name != "blocks" && std::ranges::count(names, entry.name) == 0) {
+      if (std::ranges::count(names, entry.name) == 0) {
         names.push_back(entry.name);
       }
     }

@@ -48,9 +48,9 @@ class Counts {
 struct FileSummary {
   std::string name;  ///< The path as given, or "standard input".
   /// `chain`, `format` and `file_sha256` (of the bytes as stored), then the chain's own, summed
-  /// over the blocks delivered. A failed file has no `file_sha256`.
+  /// over its blocks. A failed file has at most the first two.
   Counts counts;
-  std::int64_t blocks = 0;  ///< Delivered to the callback.
+  std::int64_t blocks = 0;  ///< The new ones that were delivered to the callback.
   /// "NAME: at byte OFFSET: cause; remedy", or empty if the whole file was read.
   std::string error;
   std::optional<std::uint64_t> error_offset;  ///< None if the file could not be opened.

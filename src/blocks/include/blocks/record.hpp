@@ -63,7 +63,6 @@ struct Block {
   bool is_new_block = true;
   std::int64_t overhead_bytes = 0;   ///< Header and transaction count, where the data shows them.
   std::optional<std::int64_t> used;  ///< Gas, from the header.
-  std::optional<std::int64_t> limit;
   std::vector<Transaction> transactions;
 };
 
