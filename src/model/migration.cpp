@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/real.hpp"
 #include "model/transaction.hpp"
 #include "pqledger/error.hpp"
 
@@ -21,6 +22,7 @@ struct MoveRoom {
   double today = 0;  ///< What a typical transaction takes, under the old scheme and the new.
   double after = 0;
   double move = 0;
+  double above_target = 0;  ///< The part of the room that cannot be filled for long.
 };
 
 struct MoveCosts {
@@ -35,24 +37,20 @@ double with_stored_keys(double cost, const Prices& prices, const Credential& sto
   if (stored.key != KeyMode::stored || stored.key_bytes == 0) {
     return cost;
   }
-  const double bytes =
-      keys * static_cast<double>(stored.key_bytes) * (1 - ledger.levers.compression.key);
-  const double framing =
-      keys * static_cast<double>(framing_bytes(ledger.key_framing, stored.key_bytes));
+  const double bytes = keys * real(stored.key_bytes) * (1 - ledger.levers.compression.key);
+  const double framing = keys * real(framing_bytes(ledger.key_framing, stored.key_bytes));
   return std::max(cost + bytes * prices.key_byte + framing * prices.framing_byte,
                   std::min(cost, prices.transaction) + bytes * prices.floor_byte);
 }
 
 MoveCosts move_costs(const Scheme& scheme, const Scheme& baseline, const Ledger& ledger,
-                     const MigrationPlan& plan, bool at_target) {
+                     const MigrationPlan& plan) {
   const Ledger plain = without_levers(ledger);
   const std::vector<Budget> budgets = discounted_budgets(ledger);
   const Transaction today = transaction(baseline, plain);
   const Transaction after = scheme.name == baseline.name ? today : transaction(scheme, ledger);
   const auto room_of = [&](std::size_t i) {
-    const std::int64_t limit = *budgets[i].limit;
-    return static_cast<double>(at_target ? budgets[i].target.value_or(limit) : limit) -
-           (i == 0 ? block_overhead(baseline, plain).reserved_bytes : 0);
+    return real(*budgets[i].limit) - (i == 0 ? block_overhead(baseline, plain).cost : 0);
   };
 
   MoveCosts costs{.is_whole = !plan.per_block && !ledger.holdings.batched_cost};
@@ -74,15 +72,16 @@ MoveCosts move_costs(const Scheme& scheme, const Scheme& baseline, const Ledger&
   } else if (ledger.holdings.batched_cost) {
     part = *ledger.holdings.batched_cost / today.costs[ledger.unit_index()];
   }
-  const double keys = costs.is_whole ? static_cast<double>(ledger.signatures) : 1;
+  const double keys = costs.is_whole ? real(ledger.signatures) : 1;
   for (std::size_t i = 0; i < budgets.size(); ++i) {
     const double move =
         with_stored_keys(part * today.costs[i], budgets[i].prices, after.credential, ledger, keys);
     if (i == ledger.unit_index()) {
       costs.own_unit = move;
     }
-    if (budgets[i].limit) {
-      costs.rooms.push_back({room_of(i), today.costs[i], after.costs[i], move});
+    if (const auto limit = budgets[i].limit) {
+      costs.rooms.push_back({room_of(i), today.costs[i], after.costs[i], move,
+                             real(*limit - budgets[i].target.value_or(*limit))});
     }
   }
   return costs;
@@ -117,15 +116,12 @@ std::optional<std::int64_t> whole_blocks(const Pace& pace) {
 }
 
 std::optional<double> days_of(std::optional<std::int64_t> blocks, const Ledger& ledger) {
-  return blocks ? std::optional(static_cast<double>(*blocks) * ledger.interval_s / kSecondsInADay)
-                : std::nullopt;
+  return blocks ? std::optional(real(*blocks) * ledger.interval_s / kSecondsInADay) : std::nullopt;
 }
 
 }  // namespace
 
-std::int64_t MigrationPlan::moving() const {
-  return std::llround(static_cast<double>(holdings) * (1 - dormant));
-}
+std::int64_t MigrationPlan::moving() const { return std::llround(real(holdings) * (1 - dormant)); }
 
 void validate(const MigrationPlan& plan) {
   const auto is_share = [](double value) { return value >= 0 && value <= 1; };
@@ -215,8 +211,8 @@ Migration migrate(const Scheme& scheme, const Scheme& baseline, const Ledger& le
   if (ledger.levers.proof) {
     throw InputError("a move is not modelled under a proof; use `pqledger capacity` for that");
   }
-  const auto moving = static_cast<double>(plan.moving());
-  const MoveCosts costs = move_costs(scheme, baseline, ledger, plan, false);
+  const auto moving = real(plan.moving());
+  const MoveCosts costs = move_costs(scheme, baseline, ledger, plan);
   const std::vector<Pace::Line> limits = pace_limits(costs, plan);
   Migration result{.key = credential(scheme, ledger).key,
                    .move_cost = costs.own_unit,
@@ -229,12 +225,11 @@ Migration migrate(const Scheme& scheme, const Scheme& baseline, const Ledger& le
   }
   result.blocks = whole_blocks(result.pace);
   result.days = days_of(result.blocks, ledger);
-  result.exposed_at_end = 1 - result.pace.reach() * moving / static_cast<double>(plan.holdings);
-  if (std::ranges::any_of(ledger.budgets(),
-                          [](const Budget& one) { return one.target.has_value(); })) {
-    MoveCosts smaller = move_costs(scheme, baseline, ledger, plan, true);
-    for (std::size_t i = 0; i < costs.rooms.size(); ++i) {
-      smaller.rooms[i].move = costs.rooms[i].move;  // `per_block` speaks of a full block.
+  result.exposed_at_end = 1 - result.pace.reach() * moving / real(plan.holdings);
+  if (has_target(ledger)) {
+    MoveCosts smaller = costs;  // The traffic and the cost of a move stay as they are.
+    for (MoveRoom& one : smaller.rooms) {
+      one.room -= one.above_target;
     }
     result.days_at_target = days_of(whole_blocks(Pace(pace_limits(smaller, plan), moving)), ledger);
   }
@@ -244,17 +239,16 @@ Migration migrate(const Scheme& scheme, const Scheme& baseline, const Ledger& le
 double exposed_after(const Migration& migration, const Ledger& ledger, const MigrationPlan& plan,
                      double days) {
   const double blocks = std::max(0.0, days) * kSecondsInADay / ledger.interval_s;
-  return 1 - migration.pace.moved_after(blocks) * static_cast<double>(plan.moving()) /
-                 static_cast<double>(plan.holdings);
+  return 1 - migration.pace.moved_after(blocks) * real(plan.moving()) / real(plan.holdings);
 }
 
 std::optional<double> share_needed(const Scheme& scheme, const Scheme& baseline,
                                    const Ledger& ledger, MigrationPlan plan, double days) {
-  const MoveCosts costs = move_costs(scheme, baseline, ledger, plan, false);
+  const MoveCosts costs = move_costs(scheme, baseline, ledger, plan);
   const double blocks = std::floor(days * kSecondsInADay / ledger.interval_s);
   const auto is_enough = [&](double share) {
     plan.share = share;
-    const Pace pace(pace_limits(costs, plan), static_cast<double>(plan.moving()));
+    const Pace pace(pace_limits(costs, plan), real(plan.moving()));
     return pace.blocks_to_finish().value_or(kNever) <= blocks;
   };
   if (!is_enough(1)) {

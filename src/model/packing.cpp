@@ -57,7 +57,7 @@ double Packing::block_cost(double count, std::size_t budget) const {
   const Prices& price = budgets_[budget].prices;
   return count * mean_.costs[budget] +
          proof_bytes(count) * std::max(price.signature_byte, price.floor_byte) +
-         (budget == 0 ? overhead_.reserved_bytes * price.fixed_byte : 0);
+         (budget == 0 ? overhead_.cost : 0);
 }
 
 std::int64_t Packing::most_in_bytes(double bytes) const {

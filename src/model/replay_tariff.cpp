@@ -41,8 +41,7 @@ Tariff::Offer offer_of(const Scheme& scheme, const Ledger& ledger,
     return bytes > 0 ? real(framing_bytes(framing, std::llround(std::ceil(bytes)))) : 0;
   };
   const Verifier* verifier = ledger.verifier_of(scheme.name);
-  Tariff::Offer offer{.key = own.key,
-                      .reserved_bytes = block_overhead(scheme, ledger).reserved_bytes};
+  Tariff::Offer offer{.key = own.key, .overhead = block_overhead(scheme, ledger).cost};
   for (const Budget& budget : budgets) {
     const Prices price = is_free(verifier, budget) ? Prices{} : budget.prices;
     offer.rates.push_back(
@@ -117,7 +116,7 @@ void Tariff::add_limits(const Ledger& ledger) {
 double Tariff::room(std::size_t budget) const { return room(budget, today_); }
 
 double Tariff::room(std::size_t budget, const Offer& offer) const {
-  return real(*budgets_[budget].limit) - (budget == 0 ? offer.reserved_bytes : 0);
+  return real(*budgets_[budget].limit) - (budget == 0 ? offer.overhead : 0);
 }
 
 Replay::Amounts Tariff::amounts_of(const blocks::Transaction& record) const {

@@ -22,7 +22,7 @@ class Replay::Tariff {
   struct Offer {
     bool is_baseline = false;
     KeyMode key = KeyMode::carried;
-    double reserved_bytes = 0;
+    double overhead = 0;  ///< Of a block, in the first budget.
     std::vector<Rate> rates;
   };
   struct Limit {

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "base/real.hpp"
-#include "base/units.hpp"
 #include "model/consensus.hpp"
 #include "pqledger/error.hpp"
 
@@ -31,10 +30,6 @@ double framing_of(Framing framing, double bytes) {
   // Past 2^53 a prefix is lost in the sum anyway.
   const auto whole = static_cast<std::int64_t>(std::ceil(std::min(bytes, 0x1p53)));
   return bytes > 0 ? real(framing_bytes(framing, whole)) : 0;
-}
-
-bool is_aggregated(const Scheme& scheme, const Levers& levers) {
-  return levers.aggregation_rate > 0 || proof_for(scheme, levers) != nullptr;
 }
 
 Parts parts_of(const Scheme& scheme, const Credential& own, const Ledger& ledger, bool with_keys) {
@@ -98,55 +93,14 @@ Transaction priced(const Scheme& scheme, const Ledger& ledger, const Credential&
   return result;
 }
 
-/// The largest transaction that a user sends: before anything is compressed or aggregated.
-Ledger at_its_largest(Ledger ledger) {
-  const Levers levers = ledger.levers;
-  ledger.levers = {.length = levers.length == SignatureLength::padded ? SignatureLength::padded
-                                                                      : SignatureLength::maximum,
-                   .key_reuse = levers.key_reuse < 1 ? 0.0 : 1.0,
-                   .witness_discount = levers.witness_discount};
-  return ledger;
-}
-
-double size_under(const Cap& cap, const Transaction& largest, const Scheme& scheme,
-                  const Ledger& ledger) {
-  const double signature = real(largest.credential.signature_bytes);
-  const double key = largest.key_bytes > 0 ? real(largest.credential.key_bytes) : 0;
-  switch (cap.on) {
-    case Cap::On::element:
-      return std::max(signature, key);
-    case Cap::On::signature:
-      return signature;
-    case Cap::On::key:
-      return key;
-    case Cap::On::signatures:
-      return real(ledger.signatures);
-    case Cap::On::vote_signature:
-      return ledger.overhead.validators > 0 && !votes_aggregate(scheme, ledger.overhead)
-                 ? real(signature_length(scheme, ledger))
-                 : 0;
-    case Cap::On::transaction:
-      break;
-  }
-  const std::vector<Budget> budgets = ledger.budgets();
-  const auto budget = std::ranges::find(budgets, cap.budget, &Budget::name);
-  return budget == budgets.end()
-             ? largest.bytes
-             : largest.costs.at(static_cast<std::size_t>(budget - budgets.begin()));
-}
-
-std::string rule_of(const Cap& cap) {
-  if (cap.on == Cap::On::signatures) {
-    return fmt::format("{} ({})", cap.rule, cap.most);
-  }
-  return fmt::format("{} ({} {})", cap.rule, format_count(cap.most),
-                     cap.budget.empty() ? "bytes" : cap.budget);
-}
-
 }  // namespace
 
 const Proof* proof_for(const Scheme& scheme, const Levers& levers) {
   return levers.proof && levers.proof->covers(scheme.name) ? &*levers.proof : nullptr;
+}
+
+bool is_aggregated(const Scheme& scheme, const Levers& levers) {
+  return levers.aggregation_rate > 0 || proof_for(scheme, levers) != nullptr;
 }
 
 std::int64_t signature_length(const Scheme& scheme, const Ledger& ledger) {
@@ -252,6 +206,11 @@ double own_witness_discount(const Ledger& ledger) {
              : 1;
 }
 
+bool has_target(const Ledger& ledger) {
+  return std::ranges::any_of(ledger.other_budgets,
+                             [](const Budget& budget) { return budget.target.has_value(); });
+}
+
 BlockOverhead block_overhead(const Scheme& scheme, const Ledger& ledger) {
   const Overhead& rule = ledger.overhead;
   const double vote_bytes = certificate_bytes(
@@ -259,36 +218,10 @@ BlockOverhead block_overhead(const Scheme& scheme, const Ledger& ledger) {
                                     : listed(real(signature_length(scheme, ledger)), std::nullopt),
       rule);
   const double header = real(rule.header_bytes);
-  return {vote_bytes, header + vote_bytes,
-          header + real(rule.reserved_bytes) +
-              std::max(vote_bytes, poll_of(rule).voters * real(rule.reserved_bytes_per_vote))};
-}
-
-Blockers blockers(const Scheme& scheme, const Ledger& ledger) {
-  Blockers result;
-  if (!ledger.caps.empty()) {
-    const Ledger worst = at_its_largest(ledger);
-    const Transaction largest = transaction(scheme, worst);
-    for (const Cap& cap : ledger.caps) {
-      if (size_under(cap, largest, scheme, worst) > real(cap.most)) {
-        result.size.push_back(rule_of(cap));
-      }
-    }
-  }
-  const Verifier* verifier = ledger.verifier_of(scheme.name);
-  if (verifier == nullptr && !ledger.verifiers.empty()) {
-    result.verifier.emplace_back("no rule verifies the scheme");
-  } else if (verifier != nullptr && verifier->status != "active") {
-    result.verifier.push_back(fmt::format("{} is {}", verifier->rule, verifier->status));
-  }
-  if (verifier != nullptr && verifier->key != KeyMode::recovered && !scheme.always_recovers_key &&
-      credential(scheme, ledger).key == KeyMode::recovered) {
-    result.verifier.emplace_back("no rule recovers its key");
-  }
-  if (!ledger.verifiers.empty() && is_aggregated(scheme, ledger.levers)) {
-    result.verifier.emplace_back("no rule verifies an aggregate");
-  }
-  return result;
+  const double reserved =
+      header + real(rule.reserved_bytes) +
+      std::max(vote_bytes, poll_of(rule).voters * real(rule.reserved_bytes_per_vote));
+  return {vote_bytes, header + vote_bytes, reserved, reserved * ledger.size_prices.fixed_byte};
 }
 
 }  // namespace pqledger::model

@@ -59,6 +59,34 @@ TEST(Migration, AMoveCarriesTheNewKeyOnlyWhereKeysAreStored) {
   EXPECT_DOUBLE_EQ(*accounts.days_at_target, 816 * 12 / 86'400.0);
 }
 
+TEST(Migration, EachKindOfBitcoinInputHasItsOwnWeight) {
+  // Bitcoin Optech's sizes in vB, and that of a P2MR input at depth 1.
+  for (const auto& [name, size] :
+       {std::pair{"bitcoin", 68.0}, {"bitcoin-taproot", 57.5}, {"bitcoin-bip360", 74.75}}) {
+    EXPECT_DOUBLE_EQ(move_on(load_ledger(name), {.holdings = 1}).move_cost, 4 * size) << name;
+  }
+}
+
+TEST(Migration, TrafficIsNoLessAtTheFeeTarget) {
+  Ledger ledger = toy_ledger();
+  ledger.other_budgets = {{"gas", 100, 50, {.transaction = 1}}};
+  // 20 transactions leave 80 moves at the limit, and 30 at the target.
+  const Migration steady = migrate(kOldToy, kOldToy, ledger, {.holdings = 2400, .traffic = 0.2});
+  EXPECT_EQ(steady.days, 30);
+  EXPECT_EQ(steady.days_at_target, 80);
+
+  // 10% of 60 million gas grows 170,280 / 21,000 times, to 49 million: more than the target.
+  const Migration grown = move_on(load_ledger("ethereum"), {.holdings = 1000, .traffic = 0.1});
+  EXPECT_TRUE(grown.days);
+  EXPECT_EQ(grown.days_at_target, std::nullopt);
+}
+
+TEST(Migration, AHeaderPaysTheFullPriceOfAByte) {
+  Ledger ledger = load_ledger("bitcoin");
+  ledger.overhead.header_bytes = 320'000;
+  EXPECT_NEAR(move_on(ledger, {.holdings = 1}).moves_per_block, (4e6 - 4 * 320'000) / 272, 1e-6);
+}
+
 TEST(Migration, GrowingTrafficSlowsIt) {
   // 100 (0.9 - 0.4 m) moves a block: 100,000 / 40 × ln(0.9 / 0.5) = 1469.5 blocks.
   const Migration slowed = toy_move({.holdings = 100'000, .traffic = 0.1});

@@ -63,6 +63,12 @@ TEST(Replay, PricesABitcoinSpendByWeight) {
   EXPECT_DOUBLE_EQ(spend.fee_multiples.at(0)->high, 4069.0 / 438);
 }
 
+TEST(Replay, VotesPayTheFullPriceOfAByte) {
+  Ledger ledger = load_ledger("bitcoin");
+  ledger.overhead.validators = 100;
+  EXPECT_DOUBLE_EQ(*repriced(ledger, {kP2wpkh}).blocks_needed, 4069 / (4e6 - 4 * 100 * 2420));
+}
+
 TEST(Replay, LeavesTheBaselineAsItIs) {
   Ledger ledger = with_key("bitcoin", KeyMode::stored);
   ledger.levers = {.compression = {0.5, 0.5, 0.5}, .witness_discount = 16};

@@ -8,6 +8,7 @@
 #include "base/real.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "model/transaction.hpp"
 #include "report/documents.hpp"
 #include "scheme_table.hpp"
 #include "wording.hpp"
@@ -86,10 +87,7 @@ std::string full_means(const Ledger& ledger) {
   if (ledger.cut_when_full) {
     return "Blocks are full, and come as fast as C3 allows.";
   }
-  return std::ranges::any_of(ledger.other_budgets,
-                             [](const Budget& budget) { return budget.target.has_value(); })
-             ? "Blocks are full to their target."
-             : "Blocks are full.";
+  return model::has_target(ledger) ? "Blocks are full to their target." : "Blocks are full.";
 }
 
 TableBuilder<Ledger>& add_ledger_fields(TableBuilder<Ledger>& table) {

@@ -154,8 +154,7 @@ document::Table moves_table(const MigrationQuestion& question, const std::vector
                             const std::string& key) {
   const model::MigrationPlan& plan = question.plan;
   const auto shown_if = [](bool shown) { return shown ? Audience::everyone : Audience::machines; };
-  const bool has_target = std::ranges::any_of(
-      moves, [](const Move& move) { return move.result.days_at_target.has_value(); });
+  const bool has_target = model::has_target(question.ledger);
   std::string title = "Moving " + plan_in_words(question);
   if (title.ends_with(',')) {
     title.pop_back();
@@ -193,7 +192,7 @@ document::Table moves_table(const MigrationQuestion& question, const std::vector
   if (has_target) {
     table.note(
         "Fees rise for as long as blocks are fuller than their target, so the days at the target "
-        "are the ones that can be kept up.");
+        "are the ones that can be kept up. All else here is for blocks filled to their limit.");
   }
   if (question.ledger.cut_when_full) {
     table.note("This ledger sends a full block at once, so the days are an upper bound.");

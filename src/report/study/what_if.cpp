@@ -177,7 +177,7 @@ Tree traffic_tree(const Scheme& scheme, const Assessment& assessment) {
   const model::BlockOverhead overhead = model::block_overhead(scheme, ledger);
   return json_object({{"by_key", {std::move(by_key)}},
                       {"overhead_bytes", {overhead.bytes}},
-                      {"reserved_cost", {overhead.reserved_bytes * ledger.size_prices.fixed_byte}},
+                      {"reserved_cost", {overhead.cost}},
                       {"proof", proof_tree(scheme, ledger)}});
 }
 

@@ -3,7 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "model/sweep.hpp"
+#include "model/levers.hpp"
+#include "model/parameters.hpp"
 
 /// The inverse of capacity(): what brings back the baseline's throughput on the ledger as it is.
 namespace pqledger::model {

@@ -1,46 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "model/levers.hpp"
+#include "model/parameters.hpp"
 
 /// The three ceilings as one or two of a ledger's parameters vary.
 namespace pqledger::model {
-
-enum class Quantity {
-  bytes,
-  count,  ///< Any other whole number.
-  seconds,
-  bit_rate,
-  share,
-  factor,
-  key_mode,  ///< A KeyMode's number, with nothing between two values.
-};
-
-/// Something of a ledger that can be set to a number.
-struct Parameter {
-  std::string name;   ///< "block-size".
-  std::string title;  ///< "Block size".
-  Quantity quantity = Quantity::count;
-  std::optional<double> own;  ///< The ledger's value, if it has one.
-  Interval usual;             ///< A range worth a look.
-  std::function<void(Ledger&, double)> set;
-  std::string needs;  ///< What it takes to have any effect, where that may be lacking.
-  std::optional<std::size_t> budget;  ///< Its place in Ledger::budgets(), if it is a limit.
-
-  [[nodiscard]] bool whole() const;
-};
-
-/// All that can be swept on this ledger, its budgets' limits first.
-[[nodiscard]] std::vector<Parameter> parameters(const Ledger& ledger);
-
-/// By its name or its budget's. Throws InputError for an unknown one.
-[[nodiscard]] Parameter find_parameter(const Ledger& ledger, const std::string& name);
 
 inline constexpr std::size_t kMostSweepValues = 200;   ///< Of one parameter.
 inline constexpr std::size_t kMostSweepRows = 50'000;  ///< Points times schemes.

@@ -23,6 +23,9 @@ struct Credential {
 /// The levers' proof, or null if there is none that covers the scheme.
 [[nodiscard]] const Proof* proof_for(const Scheme& scheme, const Levers& levers);
 
+/// Whether a rate or a proof acts on the scheme's signatures.
+[[nodiscard]] bool is_aggregated(const Scheme& scheme, const Levers& levers);
+
 /// Ledger::budgets() at the prices that the witness discount gives the new scheme.
 [[nodiscard]] std::vector<Budget> discounted_budgets(const Ledger& ledger);
 
@@ -60,11 +63,15 @@ struct Remainder {
 /// The witness discount that the ledger's own prices give: 4 on Bitcoin, and 1 on most.
 [[nodiscard]] double own_witness_discount(const Ledger& ledger);
 
+/// Whether a fee market aims at less than some budget's limit.
+[[nodiscard]] bool has_target(const Ledger& ledger);
+
 /// What a block holds beside transactions.
 struct BlockOverhead {
   double vote_bytes = 0;
   double bytes = 0;           ///< On the wire, header included.
-  double reserved_bytes = 0;  ///< Of the size limit: at least `bytes`.
+  double reserved_bytes = 0;  ///< Set aside for them: at least `bytes`.
+  double cost = 0;            ///< What those take of the size limit, at the full price of a byte.
 };
 
 [[nodiscard]] BlockOverhead block_overhead(const Scheme& scheme, const Ledger& ledger);
