@@ -34,6 +34,16 @@ TEST_F(Program, ReplayRepricesAList) {
   EXPECT_THAT(scratch.read("page/retention_other.svg"), HasSubstr("5.2%"));
 }
 
+TEST_F(Program, ReplayPreparesOnlyTheKeysThatWereSeenBefore) {
+  scratch.write("list.csv", kListed);
+  scratch.write("times.csv",
+                "scheme,operation,time_us\nML-DSA-44,verify,100\nML-DSA-44,verify-prepared,20\n");
+  const Fields result =
+      json("replay list.csv --timings times.csv --verify prepared --key stored --key-reuse 75%");
+  EXPECT_DOUBLE_EQ(row_of(result, "ML-DSA-44").number("verify_s"),
+                   5 * (0.75 * 20 + 0.25 * 100) / 1e6);
+}
+
 TEST_F(Program, ReplayReportsTheOtherFilesWhenOneFails) {
   scratch.write("good.csv", kListed);
   scratch.write("bad.csv", "block,bytes\n1,200\n2,200\n3,many\n");

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "base/real.hpp"
 #include "base/text.hpp"
 #include "replay/tables.hpp"
 #include "wording.hpp"
@@ -25,14 +25,10 @@ std::optional<double> today_us(const Assessment& assessment) {
   return Row{.costs = assessment.baseline_costs}.time_us(Operation::verify);
 }
 
-std::optional<double> verification_us(const Row& row, const Assessment& assessment) {
-  const auto own = row.time_us(row.bounds.verified_by.value_or(Operation::verify));
-  const double migrated = assessment.ledger.levers.migrated;
-  if (!own || migrated == 1 || row.costs.scheme.name == assessment.baseline.name) {
-    return own;
-  }
-  const auto today = today_us(assessment);
-  return today ? std::optional(std::lerp(*today, *own, migrated)) : std::nullopt;
+/// Of one signature, over the mix that the levers give.
+std::optional<double> verification_us(const Row& row, const Ledger& ledger) {
+  const auto transaction_us = row.bounds.verify_tx_us;
+  return transaction_us ? std::optional(*transaction_us / real(ledger.signatures)) : std::nullopt;
 }
 
 /// Those that the verdict speaks of: the post-quantum ones, if there are any.
@@ -158,7 +154,7 @@ PricedChain::PricedChain(const ChainReplay& replay)
   std::vector<model::Repriced> results = replay.sums.results();
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Row& row = assessment->rows[i];
-    Line line{&row, std::move(results[i]), in_all(verification_us(row, *assessment)),
+    Line line{&row, std::move(results[i]), in_all(verification_us(row, assessment->ledger)),
               row.bounds.blockers};
     for (const std::string& rule : line.after.caps) {
       if (std::ranges::none_of(line.blockers, [&](const std::string& blocker) {
