@@ -14,15 +14,6 @@ namespace {
 constexpr std::size_t kMostTitleLines = 100;
 constexpr std::size_t kMostHeaderLines = 20;
 
-/// For no-break spaces, and the byte-order mark that joining files leaves within one.
-void make_spaces_plain(std::string& text) {
-  for (const std::string_view blank : {"\xC2\xA0", "\xE2\x80\xAF", "\xEF\xBB\xBF"}) {
-    for (auto at = text.find(blank); at != std::string::npos; at = text.find(blank, at)) {
-      text.replace(at, blank.size(), 1, ' ');
-    }
-  }
-}
-
 /// Adds a line to the last of `cells` and to new ones. Returns whether a quote is still open.
 bool add_cells(std::vector<std::string>& cells, std::string_view text, char separator,
                bool quoted) {
@@ -66,6 +57,16 @@ std::span<const std::string> filled_cells(const CsvRow& row) {
 
 bool is_comment(const TextLine& line) { return trim(line.text).starts_with('#'); }
 
+/// A row that begins with a spreadsheet's error, such as #REF!, must not vanish as a comment.
+void keep_if_like_a_row(CsvTable& table, const TextLine& comment) {
+  std::vector<std::string> cells = split(comment.text, table.separator);
+  if (!trim(comment.text).starts_with("# ") && cells.size() >= table.header.cells.size()) {
+    table.rows.push_back(
+        {comment.number, std::move(cells),
+         "it could be a row or a comment; mend its first cell, or put a space after #"});
+  }
+}
+
 /// A decimal comma that is not quoted makes a row wider and moves its later cells, even onto an
 /// empty one. So a row may differ from the header only if all do.
 void mark_misaligned(CsvTable& table) {
@@ -89,8 +90,10 @@ void mark_misaligned(CsvTable& table) {
 
 void read_csv_rows(CsvTable& table, std::span<const TextLine> lines, const std::string& file,
                    const CsvHeaderTest& is_header) {
+  std::vector<const TextLine*> comments;
   while (!lines.empty()) {
     if (is_comment(lines.front())) {
+      comments.push_back(&lines.front());
       lines = lines.subspan(1);
       continue;
     }
@@ -111,15 +114,32 @@ void read_csv_rows(CsvTable& table, std::span<const TextLine> lines, const std::
     table.rows.push_back(std::move(*row));
   }
   mark_misaligned(table);
+  for (const TextLine* comment : comments) {
+    keep_if_like_a_row(table, *comment);
+  }
 }
 
 }  // namespace
+
+std::string table_line(std::string text) {
+  text = utf8_or_windows_1252(std::move(text));
+  for (const std::string_view blank : {"\u00A0", "\u202F", "\uFEFF"}) {
+    std::string plain;
+    std::size_t done = 0;
+    for (auto at = text.find(blank); at != std::string::npos; at = text.find(blank, done)) {
+      plain.append(text, done, at - done).push_back(' ');
+      done = at + blank.size();
+    }
+    text.replace(0, done, plain);
+  }
+  return text;
+}
 
 std::vector<TextLine> remaining_lines(LineReader& lines) {
   constexpr std::size_t kMostLines = 50'000;
   std::vector<TextLine> all;
   while (auto text = lines.next()) {
-    make_spaces_plain(*text);
+    text = table_line(std::move(*text));
     if (!trim(*text).empty()) {
       all.push_back({lines.line(), std::move(*text)});
     }

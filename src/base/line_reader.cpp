@@ -21,18 +21,6 @@ namespace {
 
 constexpr unsigned kChunkBytes = 1U << 16U;  // Even, so no UTF-16 unit straddles two chunks.
 
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  unsigned tail = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xFF80U >> tail) | (code >> (6 * tail)));
-  while (tail-- > 0) {
-    text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3FU));
-  }
-}
-
 }  // namespace
 
 void LineReader::Closer::operator()(gzFile_s* file) const { gzclose(file); }
@@ -56,6 +44,20 @@ void LineReader::check_size(std::uint64_t bytes) const {
     throw InputError(fmt::format("{}: larger than the {} allowed for this kind of file", name_,
                                  format_bytes(static_cast<double>(limits_.file_bytes))));
   }
+}
+
+void LineReader::check_length(std::size_t bytes, std::size_t line) const {
+  if (bytes > limits_.line_bytes) {
+    throw InputError(
+        fmt::format("{}:{}: the line is longer than the {} allowed for this kind of file", name_,
+                    line, format_bytes(static_cast<double>(limits_.line_bytes))));
+  }
+}
+
+void LineReader::set_limits(TextLimits limits) {
+  limits_ = limits;
+  check_size(bytes_read_);
+  check_length(peeked_ ? peeked_->size() : 0, line_);
 }
 
 void LineReader::decide_encoding(std::string& start) {
@@ -143,11 +145,7 @@ std::optional<std::string> LineReader::next() {
     const auto* end = std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; });
     text.append(rest.begin(), end);
     position_ += static_cast<std::size_t>(end - rest.begin());
-    if (text.size() > limits_.line_bytes) {
-      throw InputError(
-          fmt::format("{}:{}: the line is longer than the {} allowed for this kind of file", name_,
-                      line_ + 1, format_bytes(static_cast<double>(limits_.line_bytes))));
-    }
+    check_length(text.size(), line_ + 1);
     if (end != rest.end()) {
       after_carriage_return_ = *end == '\r';
       ++position_;

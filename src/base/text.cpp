@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <clocale>
@@ -115,6 +116,39 @@ std::string in_few_words(std::vector<std::string> parts, std::size_t most) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+void append_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  unsigned tail = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
+  text += static_cast<char>((0xFF80U >> tail) | (code >> (6 * tail)));
+  while (tail-- > 0) {
+    text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3FU));
+  }
+}
+
+std::string utf8_or_windows_1252(std::string text) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  std::string_view rest(std::ranges::find_if_not(text, is_ascii), text.end());
+  while (!rest.empty() &&
+         (is_ascii(static_cast<unsigned char>(rest.front())) || first_character(rest).bytes > 1)) {
+    rest.remove_prefix(first_character(rest).bytes);
+  }
+  if (rest.empty()) {
+    return text;
+  }
+  // Bytes 0x80 to 0x9F, as in the WHATWG's Encoding Standard. Each other byte is its code point.
+  constexpr std::u32string_view kUnlikeLatin1 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+  static_assert(kUnlikeLatin1.size() == 32);
+  std::string converted;
+  for (const char letter : text) {
+    const char32_t byte = static_cast<unsigned char>(letter);
+    append_utf8(converted, byte >= 0x80 && byte < 0xA0 ? kUnlikeLatin1[byte - 0x80] : byte);
+  }
+  return converted;
 }
 
 std::string printable(std::string_view text) {

@@ -16,18 +16,6 @@ constexpr std::size_t kCsvChunkBytes = 200'000;
 
 bool has_odd_quotes(const TextLine& line) { return std::ranges::count(line.text, '"') % 2 != 0; }
 
-/// No-break spaces become plain, and so does the byte-order mark that joining files leaves within.
-std::string with_plain_spaces(std::string_view text) {
-  std::string plain;
-  while (!text.empty()) {
-    std::size_t blank = text.starts_with("\xC2\xA0") ? 2 : 0;
-    blank += text.starts_with("\xE2\x80\xAF") || text.starts_with("\xEF\xBB\xBF") ? 3U : 0U;
-    plain += blank > 0 ? ' ' : text.front();
-    text.remove_prefix(std::max<std::size_t>(blank, 1));
-  }
-  return plain;
-}
-
 }  // namespace
 
 CsvChunks::CsvChunks(Source& source, CsvHeaderTest is_header)
@@ -46,11 +34,11 @@ std::string CsvChunks::next_line() {
     }
     if (end != text.end()) {
       source_.skip(source_.peek_text(2).starts_with("\r\n") ? 2 : 1);
-      return with_plain_spaces(line);
+      return table_line(std::move(line));
     }
   }
   unended_ = !trim(line).empty();
-  return with_plain_spaces(line);
+  return table_line(std::move(line));
 }
 
 void CsvChunks::read_lines() {
@@ -83,16 +71,6 @@ void CsvChunks::keep_header(const CsvTable& table) {
   header_lines_ = lines_.size();
 }
 
-/// A row that begins with a spreadsheet's error, such as #REF!, would pass for a comment.
-void CsvChunks::refuse_hidden_rows(const CsvTable& table) const {
-  for (const auto& [number, text] : lines_) {
-    if (number > table.header.line && text.starts_with('#') && !text.starts_with("# ") &&
-        std::ranges::count(text, table.separator) + 1 == std::ssize(table.header.cells)) {
-      fail(number, "it could be a row or a comment; mend its first cell, or put a space after #");
-    }
-  }
-}
-
 std::optional<CsvTable> CsvChunks::next() {
   if (first_) {
     keep_header(*first_);
@@ -111,9 +89,6 @@ std::optional<CsvTable> CsvChunks::next() {
     const char* end =
         std::from_chars(message.data() + 1, message.data() + message.size(), line).ptr;
     fail(line, end + 2);
-  }
-  if (table) {
-    refuse_hidden_rows(*table);
   }
   if (table && header_lines_ == 0) {
     first_ = CsvTable{.separator = table->separator, .header = table->header};

@@ -30,7 +30,6 @@ class CsvChunks {
   std::string next_line();
   void read_lines();
   void keep_header(const CsvTable& table);
-  void refuse_hidden_rows(const CsvTable& table) const;
 
   Source& source_;
   CsvHeaderTest is_header_;

@@ -21,6 +21,7 @@ constexpr double kLeastMicroseconds = 1e-3;
 constexpr double kMostMicroseconds = 1e12;
 
 constexpr std::size_t kMostImported = 2000;
+constexpr std::size_t kMostClassical = 100;  // Every timing gets a ratio to each.
 
 // liboqs keeps a name when the scheme behind it changes. These are minor versions of 0.x.
 constexpr int kFirstFinalMlDsa = 12;
@@ -104,8 +105,12 @@ void Collector::fail(std::size_t line, const std::string& cause) const {
 
 std::optional<Scheme> Collector::define(const Claim& claim) {
   if (!claim.public_key_bytes || !claim.signature_bytes) {
+    constexpr std::size_t kMostHints = 20;  // Each takes a pass over the catalogue.
+    const std::string hint =
+        source_.unplaced.size() < kMostHints ? Catalogue::shared().nearest(claim.name) : "";
     skip(claim.line, claim.name,
-         "it is not in the catalogue, and the file lacks its key's or its signature's size");
+         "it is not in the catalogue, and the file lacks its key's or its signature's size" +
+             (hint.empty() ? "" : "; " + hint));
     return std::nullopt;
   }
   const std::string name = printable(claim.name);
@@ -190,6 +195,11 @@ void Collector::add(const Claim& claim) {
   if (seen_.size() > kMostImported) {
     fail(claim.line,
          fmt::format("more than the {} schemes allowed; split the file", kMostImported));
+  }
+  if (scheme->is_classical() && classical_.insert(scheme->name).second &&
+      classical_.size() > kMostClassical) {
+    fail(claim.line,
+         fmt::format("more than the {} classical schemes allowed; split the file", kMostClassical));
   }
   if (is_new) {
     source_.costs.push_back(

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -58,6 +59,7 @@ class Collector {
   Source source_;
   /// By scheme and provider: the position in the costs, and the first line.
   std::map<std::pair<std::string, std::string>, std::pair<std::size_t, std::size_t>> seen_;
+  std::set<std::string> classical_;
   std::map<std::string, std::vector<std::string>> remarks_;
 };
 

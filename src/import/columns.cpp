@@ -25,30 +25,37 @@ bool is_among(std::string_view token, std::string_view list) {
   return false;
 }
 
+/// The length of the one of `signs` that `text` starts with, or zero.
+std::size_t leading(std::string_view text, std::initializer_list<std::string_view> signs) {
+  const auto* found =
+      std::ranges::find_if(signs, [&](std::string_view sign) { return text.starts_with(sign); });
+  return found == signs.end() ? 0 : found->size();
+}
+
 /// Lower-case words, with `/` as "per" and µ as u: "verifyTime (µs/op)" is verify time us per op.
 Tokens tokens_of(std::string_view heading) {
   Tokens tokens{""};
   bool after_lower = false;
-  for (std::size_t i = 0; i < heading.size(); ++i) {
-    const auto letter = static_cast<unsigned char>(heading[i]);
-    // The last byte of the micro sign in UTF-8 and Latin-1, or the Greek letter in either case.
-    const std::string_view pair = heading.substr(i, 2);
-    const bool micro = letter == 0xB5 || pair == "\xCE\xBC" || pair == "\xCE\x9C";
+  while (!heading.empty()) {
+    const auto letter = static_cast<unsigned char>(heading.front());
+    // The micro sign, and the Greek letter in either case.
+    const std::size_t micro = leading(heading, {"\u00B5", "\u03BC", "\u039C"});
+    const std::size_t dash = leading(heading, {"–", "—"});
     const bool in_word = letter < 0x80 && std::isalnum(letter) != 0;
     if (!in_word || (after_lower && std::isupper(letter) != 0)) {
       tokens.emplace_back();
     }
     if (in_word) {
       tokens.back() += static_cast<char>(std::tolower(letter));
-    } else if (micro) {
+    } else if (micro > 0) {
       tokens.back() += 'u';
-      i += letter == 0xCE ? 1 : 0;
     } else if (letter == '/') {
       tokens.insert(tokens.end(), {"per", ""});
-    } else if ((letter >= 0x80 || letter == '?') && lower_case(pair.substr(1)) == "s") {
-      tokens.back() += '?';  // A damaged micro sign must not leave seconds.
+    } else if (dash == 0 && (letter >= 0x80 || letter == '?')) {
+      tokens.back() += '?';  // It may change the meaning, as σ, ± or a damaged µ does.
     }
     after_lower = in_word && std::islower(letter) != 0;
+    heading.remove_prefix(std::max<std::size_t>(micro + dash, 1));
   }
   std::erase(tokens, "");
   return tokens;

@@ -33,13 +33,15 @@ double microseconds_at(double per_second) {
 }
 
 Source read_timings(LineReader& lines) {
+  // Zip, which .xlsx and .ods are, and the compound file of .xls.
+  if (const std::string first = lines.peek().value_or("");
+      first.starts_with("PK\x03\x04") || first.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError(lines.name() + ": it is a workbook or an archive; save the table as CSV");
+  }
   lines.set_limits(kTimingFileLimits);
   const std::vector<TextLine> all = remaining_lines(lines);
   if (all.empty()) {
     throw InputError(lines.name() + ": it is empty; name a file of timings");
-  }
-  if (all.front().text.starts_with("PK\x03\x04")) {
-    throw InputError(lines.name() + ": it is a workbook or an archive; save the table as CSV");
   }
   for (const auto read : {read_speed_sig, read_openssl_records, read_pqcinblock, read_plain_csv,
                           read_openssl_tables}) {

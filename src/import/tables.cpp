@@ -6,6 +6,7 @@
 
 #include "base/names.hpp"
 #include "base/text.hpp"
+#include "catalogue/catalogue.hpp"
 #include "collector.hpp"
 #include "columns.hpp"
 #include "formats.hpp"
@@ -13,8 +14,6 @@
 
 namespace pqledger::import {
 namespace {
-
-constexpr std::int64_t kMostSchemeBytes = 1'000'000'000;
 
 std::vector<std::size_t> numeric_positions(const Columns& columns) {
   std::vector<std::size_t> positions;
@@ -98,9 +97,9 @@ class TableReader {
                 .version = text(row, Field::version, kUnknown),
                 .status = text(row, Field::status),
                 .level = whole(row, Field::level, 5),
-                .public_key_bytes = whole(row, Field::public_key, kMostSchemeBytes),
-                .secret_key_bytes = whole(row, Field::secret_key, kMostSchemeBytes),
-                .signature_bytes = whole(row, Field::signature, kMostSchemeBytes)};
+                .public_key_bytes = whole(row, Field::public_key, catalogue::kMostBytes),
+                .secret_key_bytes = whole(row, Field::secret_key, catalogue::kMostBytes),
+                .signature_bytes = whole(row, Field::signature, catalogue::kMostBytes)};
     if (const auto parts = split(claim.name, '@');
         parts.size() == 2 && !parts[1].empty() && claim.provider == kUnknown) {
       claim.name = parts[0];

@@ -14,6 +14,8 @@ TEST(PlainCsv, EveryWayOfSavingGivesTheSameTime) {
            "scheme,verify_ms\nML-DSA-44,1.25\n",
            "Verify (µs),Algorithm\r\n1250,mldsa44",
            "scheme,verify (\xB5s)\nML-DSA-44,1250\n",
+           "scheme;sign_us;verify \x96 \xB5s\r\nML-DSA-44;\x96;1\240250,0\r\n",
+           "scheme,verify σ (ms),verify (ms),verify ± ms\nML-DSA-44,7,1.25,8\n",
            "scheme,verify [μs/op]\nML-DSA-44,1250\n",
            "scheme,verify/s\nML-DSA-44,800\n",
            "scheme,Verifications per second\nML-DSA-44,800\n",
@@ -60,6 +62,9 @@ TEST(PlainCsv, RefusesWhatCannotBeReadOneWay) {
       {"scheme,verify_cycles\nEd25519,1\n", "no column is a time"},
       {"scheme,verify (?s)\nEd25519,1\n", "no column is a time"},
       {"scheme,verify (\uFFFDs)\nEd25519,1\n", "no column is a time"},
+      {"scheme,verify (\xE6s)\nEd25519,1\n", "no column is a time"},  // µ in code page 850.
+      {"scheme,verify σ (ms)\nEd25519,1\n", "no column is a time"},
+      {"\xD0\xCF\x11\xE0" + std::string(17'000, '\xFF'), "save the table as CSV"},
       {"scheme,verify_ms,verify_us\nEd25519,1,2\n", "give the same thing"},
       {"scheme;verify_us\nEd25519;1.234\n", "'1.234' could be 1234 or 1.234"},
       {"scheme,sign_us,verify_us\nEd25519,0.5,\"1,234\"\n", "could be 1234 or 1.234"},
@@ -88,6 +93,21 @@ TEST(PlainCsv, ListsEachRowThatItCannotUse) {
                           HasSubstr("8 Nobody: it is not in the catalogue"),
                           "9 P-256: it has no time", "10 Ed25519: it repeats line 2",
                           "11 a row: it names no scheme", HasSubstr("not credible")));
+}
+
+TEST(PlainCsv, ListsASpreadsheetsErrorAndSuggestsANameThatIsNear) {
+  EXPECT_THAT(unplaced_of(import_text(
+                  "verify_ms,scheme\n#DIV/0!,P-256\n# 2,P-384\n#note\n1,Ed25519\n1,ML-DSA-45\n")),
+              ElementsAre(HasSubstr("2 P-256: it could be a row or a comment"),
+                          HasSubstr("did you mean ML-DSA-44?")));
+}
+
+TEST(PlainCsv, HoldsAHundredClassicalSchemesAtMost) {
+  std::string text = "scheme,status,pk,sig,verify_us\n";
+  for (int i = 0; i <= 100; ++i) {
+    text += "Curve" + std::to_string(i) + ",classical,33,64,50\n";
+  }
+  EXPECT_REFUSED(import_text(text), "t.csv:102: more than the 100 classical");
 }
 
 TEST(PlainCsv, SizesDefineASchemeOrChooseItsVersionOrAreAnnounced) {

@@ -19,20 +19,24 @@ struct TextLine {
   std::string text;
 };
 
-/// What is left of a file, without its blank lines, and with plain spaces for no-break ones.
+/// A line in UTF-8, from that or Windows-1252. No-break spaces become plain, and so does the
+/// byte-order mark that joining files leaves within one.
+[[nodiscard]] std::string table_line(std::string text);
+
+/// The table_line() of each line that is left of a file, but for blank ones.
 [[nodiscard]] std::vector<TextLine> remaining_lines(LineReader& lines);
 
 struct CsvRow {
   std::size_t line = 0;
   std::vector<std::string> cells;  ///< Unquoted and trimmed.
-  /// Why the cells cannot be matched to the header's. If empty, each named column has a cell.
+  /// Why the row cannot be used. If empty, each named column has a cell.
   std::string fault;
 };
 
 struct CsvTable {
   char separator = ',';
   CsvRow header;             ///< Without unnamed columns at its end.
-  std::vector<CsvRow> rows;  ///< Without blank rows, `#` comments and repeats of the header.
+  std::vector<CsvRow> rows;  ///< Without blank rows, `# ` comments and repeats of the header.
 };
 
 using CsvHeaderTest = std::function<bool(std::span<const std::string>)>;

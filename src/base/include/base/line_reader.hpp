@@ -29,8 +29,8 @@ class LineReader {
   /// Passes over blank lines and shows the first other one, which next() will still return.
   std::optional<std::string> peek();
 
-  /// For when a peek has shown what kind of file this is.
-  void set_limits(TextLimits limits) { limits_ = limits; }
+  /// For when a peek has shown what kind of file this is. They hold for that line too.
+  void set_limits(TextLimits limits);
 
   /// The path, or "standard input".
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -48,6 +48,7 @@ class LineReader {
   };
 
   void check_size(std::uint64_t bytes) const;
+  void check_length(std::size_t bytes, std::size_t line) const;
   bool refill();
   void decide_encoding(std::string& start);
   void append_utf16(const std::string& chunk);
