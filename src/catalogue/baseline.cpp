@@ -1,5 +1,7 @@
 #include "catalogue/baseline.hpp"
 
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 
 namespace pqledger::catalogue {
@@ -30,22 +32,29 @@ Operation reference_operation(Operation operation) {
 }
 
 void set_ratios(std::span<Costs> source, std::string_view baseline) {
+  std::vector<const Costs*> references;
+  for (const Costs& costs : source) {
+    if (costs.scheme.is_classical() ||
+        is_baseline_of(costs.scheme, baseline, costs.scheme.name, costs.provider)) {
+      references.push_back(&costs);
+    }
+  }
   for (Costs& costs : source) {
     for (auto& [operation, timing] : costs.timings) {
       timing.ratio.reset();
       timing.classical_ratios.clear();
-      for (const Costs& other : source) {
-        const auto reference = other.timings.find(reference_operation(operation));
-        if (reference == other.timings.end()) {
+      for (const Costs* other : references) {
+        const auto reference = other->timings.find(reference_operation(operation));
+        if (reference == other->timings.end()) {
           continue;
         }
         const Estimate ratio{timing.microseconds.value / reference->second.microseconds.value};
         if (!timing.ratio &&
-            is_baseline_of(costs.scheme, baseline, other.scheme.name, other.provider)) {
+            is_baseline_of(costs.scheme, baseline, other->scheme.name, other->provider)) {
           timing.ratio = ratio;
         }
-        if (other.scheme.is_classical()) {
-          timing.classical_ratios.emplace(other.scheme.name, ratio);
+        if (other->scheme.is_classical()) {
+          timing.classical_ratios.emplace(other->scheme.name, ratio);
         }
       }
     }

@@ -125,7 +125,10 @@ void Catalogue::put(Entry entry) {
   const auto lock = lock_catalogues();
   hybrid_positions_.clear();
   const auto [position, is_new] = positions_.emplace(name_key(entry.scheme.name), entries_.size());
-  (is_new ? entries_.emplace_back() : entries_[position->second]) = std::move(entry);
+  Entry& place = is_new ? entries_.emplace_back() : entries_[position->second];
+  families_.erase({name_key(place.scheme.family), position->second});
+  families_.emplace(name_key(entry.scheme.family), position->second);
+  place = std::move(entry);
 }
 
 void Catalogue::load(const Tree& toml, const std::string& file) {
@@ -136,10 +139,10 @@ void Catalogue::load(const Tree& toml, const std::string& file) {
     series.allow_only({"family", "status", "as_of", "note", "source", "always_recovers_key",
                        "signature_form", "schemes"});
     for (const Fields& row : series.objects("schemes")) {
-      entries_.push_back(read_entry(series, row));
-      if (!positions_.emplace(name_key(row.text("name")), entries_.size() - 1).second) {
+      if (positions_.contains(name_key(row.text("name")))) {
         row.fail("name", "another scheme has this name; rename or remove one");
       }
+      put(read_entry(series, row));
     }
   }
   if (root.has("spellings")) {
@@ -278,10 +281,16 @@ std::vector<Request> Catalogue::members(std::string_view name) const {
     }
     return found;
   }
-  const std::vector<std::string> keys = spellings_of(name);
-  for (const Entry& entry : entries_) {
-    if (keys.front() == "all" || std::ranges::count(keys, name_key(entry.scheme.family)) > 0) {
+  if (name_key(name) == "all") {
+    for (const Entry& entry : entries_) {
       found.push_back({entry.scheme});
+    }
+    return found;
+  }
+  for (const std::string& key : spellings_of(name)) {
+    for (auto member = families_.lower_bound({key, 0});
+         member != families_.end() && member->first == key; ++member) {
+      found.push_back({entries_[member->second].scheme});
     }
   }
   return found;

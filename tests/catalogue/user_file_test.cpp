@@ -53,6 +53,12 @@ TEST(UserFile, ASeriesDescribesItsSchemes) {
   EXPECT_EQ(known.select("Mine").size(), 2U);
 }
 
+TEST(UserFile, ASchemeThatJoinsAFamilyLeavesItsOwn) {
+  const Catalogue known = extended("scheme = [{ name = 'ML-DSA-44', family = 'Mine' }]");
+  EXPECT_EQ(known.select("Mine").at(0).scheme.name, "ML-DSA-44");
+  EXPECT_EQ(known.select("ML-DSA").size(), 2U);
+}
+
 TEST(UserFile, AMistakeIsRefusedWithItsPlace) {
   for (const auto& [text, message] : {
            std::pair{"", "no [[scheme]]"},

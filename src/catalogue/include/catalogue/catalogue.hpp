@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -107,6 +108,7 @@ class Catalogue {
 
   std::deque<Entry> entries_;  ///< Not a vector, so that adding one moves no other.
   std::map<std::string, std::size_t> positions_;
+  std::set<std::pair<std::string, std::size_t>> families_;  ///< Each entry's, with its position.
   std::vector<std::pair<std::string, std::string>> spellings_;
   std::map<std::string, std::vector<std::string>> groups_;
   mutable std::deque<Entry> hybrids_;
