@@ -33,7 +33,7 @@ class BlockSchedule {
   explicit BlockSchedule(Run& run)
       : run_(&run), plan_(&run.plan()), spread_rng_(run.rng("spread")) {
     for (const Lane& lane : run.lanes()) {
-      accounts_.push_back({.cost_s = run.workload(lane).mean_cost_s(lane.operation),
+      accounts_.push_back({.cost_s = run.workload(lane).call_cost_s(lane.operation),
                            .blocks_left = blocks_a_lane()});
     }
   }
@@ -138,7 +138,7 @@ class BlockSchedule {
       } while (account.calls + timings.size() < fewest ||
                clock.now_s() + account.cost_s / 2 < begin_s + block_s);
     }
-    account = {.cost_s = workload.mean_cost_s(lane.operation),
+    account = {.cost_s = workload.call_cost_s(lane.operation),
                .spent_s = account.spent_s + clock.now_s() - begin_s,
                .calls = account.calls + timings.size(),
                .blocks_left = account.blocks_left - 1};

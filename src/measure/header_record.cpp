@@ -1,8 +1,8 @@
 #include "header_record.hpp"
 
-#include <algorithm>
 #include <array>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -196,9 +196,10 @@ Header read_header(const Tree& tree, const std::string& file) {
                 .plan = read_plan(fields.object("plan")),
                 .baseline = fields.text("baseline"),
                 .ledger = fields.has("ledger") ? fields.at("ledger") : Tree{}};
+  std::set<std::string> names;
   for (const Fields& item : fields.objects("subjects")) {
     Subject subject = read_subject(item);
-    if (std::ranges::count(header.subjects, subject.full_name(), &Subject::full_name) > 0) {
+    if (!names.insert(subject.full_name()).second) {
       fields.fail("subjects", subject.full_name() + " is listed twice; keep one");
     }
     if (header.subjects.size() == kMostSubjects) {

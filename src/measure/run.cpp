@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -60,7 +59,7 @@ bool Run::has(std::size_t task, Operation operation) const {
   return std::ranges::count(tasks_[task].operations, operation) > 0;
 }
 
-bool Run::pool_is_done(std::size_t task, double triple_s) const {
+bool Run::pool_is_done(std::size_t task) const {
   const PoolRule rule = pool_rule(plan_->protocol);
   const std::size_t size = workloads_[task].pool_size();
   // Two batches are the fewest that can show the pool's error.
@@ -77,34 +76,37 @@ bool Run::pool_is_done(std::size_t task, double triple_s) const {
   // so that a scheme's figure does not depend on what is measured beside it.
   const double full_s = workloads_[task].pool_cost_s(rule.most, rule.enough_keys);
   const bool is_cheap = full_s * static_cast<double>(tasks_.size()) <= 2 * budget_s;
-  return !is_cheap && clock().now_s() + triple_s - start_s_ > budget_s;
+  return !is_cheap && clock().now_s() + next_triple_s(task) - start_s_ > budget_s;
+}
+
+double Run::next_triple_s(std::size_t task) const {
+  const Workload& one = workloads_[task];
+  const std::size_t keys = pool_rule(plan_->protocol).enough_keys;
+  return one.pool_cost_s(one.pool_size() + 1, keys) - one.pool_cost_s(one.pool_size(), keys);
 }
 
 void Run::fill_pools() {
-  // The least that a triple of each has cost, since an interruption must not starve a pool.
-  std::vector<double> triple_s(tasks_.size(), std::numeric_limits<double>::max());
   std::vector<std::size_t> open(tasks_.size());
   std::iota(open.begin(), open.end(), 0);
   // A pool's variance falls by 1 / size^2 with its next triple, so that buys most where this is
   // least.
   const auto price = [&](std::size_t task) {
-    return std::pow(static_cast<double>(workloads_[task].pool_size()), 2) * triple_s[task];
+    const auto size = static_cast<double>(workloads_[task].pool_size());
+    return size == 0 ? 0 : size * size * next_triple_s(task);
   };
   while (!open.empty()) {
     const std::size_t task = *std::ranges::min_element(open, {}, price);
-    if (pool_is_done(task, triple_s[task])) {
+    if (pool_is_done(task)) {
       std::erase(open, task);
       continue;
     }
     report("making keys and signatures");
     // The second triple's footprints replace the first's, which include a library's start-up.
     const bool metered = number_ == 1 && workloads_[task].pool_size() < 2;
-    const double begin_s = clock().now_s();
     workloads_[task].grow({.prepare = has(task, Operation::verify_prepared),
                            .batch = has(task, Operation::verify_batch),
                            .enough_keys = pool_rule(plan_->protocol).enough_keys,
                            .meter = metered ? bench_->meter : Meter{}});
-    triple_s[task] = std::min(triple_s[task], clock().now_s() - begin_s);
   }
 }
 

@@ -58,7 +58,8 @@ class Run {
  private:
   [[nodiscard]] bool has(std::size_t task, Operation operation) const;
   [[nodiscard]] bool verifies(std::size_t task) const;
-  [[nodiscard]] bool pool_is_done(std::size_t task, double triple_s) const;
+  [[nodiscard]] bool pool_is_done(std::size_t task) const;
+  [[nodiscard]] double next_triple_s(std::size_t task) const;
   void fill_pools();
   void time_rejections();
 

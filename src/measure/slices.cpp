@@ -31,7 +31,7 @@ class SliceSchedule {
     const auto turns = static_cast<double>(run.lanes().size()) * plan.rounds();
     slice_s_ = std::clamp(*plan.seconds / 2 / turns, kShortestSliceS, kSliceS);
     for (const Lane& lane : run.lanes()) {
-      const double call_s = run.workload(lane).mean_cost_s(lane.operation);
+      const double call_s = run.workload(lane).call_cost_s(lane.operation);
       is_long_.push_back(call_s > kLongCallS);
       accounts_.push_back({.cost_s = is_long_.back() ? call_s : std::max(call_s, slice_s_),
                            .blocks_left = plan.rounds()});
@@ -89,9 +89,8 @@ class SliceSchedule {
       const std::int64_t on_core_before = clock_->on_core_ns();
       block.ns = {workload.time_ns(lane.operation)};
       const auto on_core_ns = static_cast<double>(clock_->on_core_ns() - on_core_before);
-      block.off_core_ns = std::max(
-          0.0, block.ns.front() -
-                   std::round(on_core_ns / static_cast<double>(call_size(lane.operation))));
+      const auto signatures = static_cast<double>(call_size(lane.operation));
+      block.off_core_ns = std::max(0.0, block.ns.front() * signatures - on_core_ns);
       return block;
     }
     const double end_s = clock_->now_s() + slice_s_;

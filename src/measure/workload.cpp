@@ -202,6 +202,7 @@ double Workload::time_and_count(Operation operation, const Triple* triple) {
   Usage& usage = usage_[operation];
   ++usage.calls;
   usage.total_ns += elapsed;
+  usage.slowest_ns = std::max(usage.slowest_ns, elapsed);
   if (operation == Operation::sign) {
     const auto length = static_cast<std::int64_t>(signature_length_);
     observation_.add(
@@ -210,20 +211,22 @@ double Workload::time_and_count(Operation operation, const Triple* triple) {
   return elapsed;
 }
 
-double Workload::mean_cost_s(Operation operation) const {
+double Workload::call_cost_s(Operation operation) const {
   const Usage& usage = usage_.at(operation);
-  return usage.total_ns * 1e-9 / static_cast<double>(usage.calls);
+  return usage.calls == 1
+             ? usage.total_ns * 1e-9
+             : (usage.total_ns - usage.slowest_ns) * 1e-9 / static_cast<double>(usage.calls - 1);
 }
 
 bool Workload::keys_are_dear() const {
-  return mean_cost_s(Operation::keygen) > 2 * mean_cost_s(Operation::sign);
+  return call_cost_s(Operation::keygen) > 2 * call_cost_s(Operation::sign);
 }
 
 double Workload::pool_cost_s(std::size_t triples, std::size_t enough_keys) const {
-  return static_cast<double>(keys_are_dear() ? enough_keys : triples) *
-             mean_cost_s(Operation::keygen) +
+  return static_cast<double>(keys_are_dear() ? std::min(enough_keys, triples) : triples) *
+             call_cost_s(Operation::keygen) +
          static_cast<double>(triples) *
-             (mean_cost_s(Operation::sign) + mean_cost_s(Operation::verify));
+             (call_cost_s(Operation::sign) + call_cost_s(Operation::verify));
 }
 
 Observation Workload::take_observation() { return std::exchange(observation_, {}); }

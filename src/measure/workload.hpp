@@ -49,9 +49,10 @@ class Workload {
   /// fail. That is well formed, so it costs a verifier the most that a forgery can.
   void time_rejection(std::size_t index);
 
-  /// The mean of the calls so far, in seconds. grow() makes one call of each operation, and
-  /// one of a batch once it has the triples.
-  [[nodiscard]] double mean_cost_s(Operation operation) const;
+  /// The mean of the calls so far but the slowest, which may hold a library's start-up or an
+  /// interruption. grow() makes one call of each operation, and one of a batch once it has the
+  /// triples.
+  [[nodiscard]] double call_cost_s(Operation operation) const;
 
   /// What a pool of that many triples would cost in all, going by the calls so far.
   [[nodiscard]] double pool_cost_s(std::size_t triples, std::size_t enough_keys) const;
@@ -71,6 +72,7 @@ class Workload {
   struct Usage {
     std::size_t calls = 0;
     double total_ns = 0;
+    double slowest_ns = 0;
   };
 
   [[nodiscard]] bool keys_are_dear() const;

@@ -166,6 +166,13 @@ TEST(Protocols, AVerifierThatAcceptsAnotherMessageStopsTheRun) {
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("accepted another")));
 }
 
+TEST(Protocols, AClockTooCoarseForACallStopsTheRun) {
+  SimulatedMachine machine;
+  machine.add("A", {.verify = 0});
+  EXPECT_THAT([&] { (void)machine.measure(kExact); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("too coarse")));
+}
+
 TEST(FixedProtocol, MakesPqcinblocksThousandAndTenThousandCalls) {
   SimulatedMachine machine;
   const auto& signer = machine.add("A", {});

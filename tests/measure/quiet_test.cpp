@@ -120,6 +120,12 @@ TEST_F(QuietProtocol, ALongCallCountsOnlyIfItKeptItsCore) {
   EXPECT_EQ(analysis.series[0].kept_percent, 100);
 }
 
+TEST_F(QuietProtocol, ABatchIsJudgedByAllItsTimeOffTheCoreAndNotByASignaturesShare) {
+  machine.clock.preemption = [](double) { return 0.02; };  // 40 µs a signature, 640 µs a batch.
+  machine.add("C", {.verify = 4000}, {Operation::verify_batch});
+  EXPECT_EQ(measured().series[2].kept_percent, 0);
+}
+
 TEST_F(QuietProtocol, ALongCallNeedsAWiderQuietThanASlice) {
   machine.add("C", {.sign = 3000}, {Operation::sign});
   two_states(0.5, 0.03);  // Quiet spells of 15 ms hold a slice, but never six readings.
@@ -157,6 +163,16 @@ TEST_F(QuietProtocol, ACheapPoolFillsEvenIfASlowSignerTakesThePoolsBudget) {
   EXPECT_EQ(analysis.series[0].smallest_pool, 128U);
   EXPECT_EQ(analysis.series[2].smallest_pool, 3U);
   EXPECT_EQ(analysis.series[3].smallest_pool, 128U);
+}
+
+TEST_F(QuietProtocol, AnInterruptionDoesNotStarveAPool) {
+  // A's first signature takes 1 s of the 1.2 s that pools get, and C would use the rest.
+  machine.clock.slowdown = [](double time) { return time > 0 && time < 150e-6 ? 10'000 : 1; };
+  machine.add("C", {.sign = 10'000});
+  const Recording recording = machine.measure({.seconds = 4, .runs = 1});
+  EXPECT_EQ(recording.rounds[0].pool_sizes[0], 128U);
+  EXPECT_LT(recording.rounds[0].pool_sizes[2], 20U);
+  EXPECT_NEAR(machine.clock.now_s(), 4, 0.05);
 }
 
 TEST_F(QuietProtocol, StopsAtTheAskedPrecisionOrSaysThatItDidNot) {
