@@ -1,5 +1,5 @@
 pqledger_library(crypto
-  SOURCES backend.cpp
+  SOURCES backend.cpp length_checks.cpp
   PUBLIC pqledger::base
   PRIVATE PkgConfig::gmpxx)
 

@@ -26,8 +26,9 @@ namespace pqledger::providers {
 [[nodiscard]] catalogue::SignatureForm form_of(const Scheme& scheme);
 
 // C libraries trust their callers' lengths, so every adapter checks them. These throw InputError.
-void require_key_room(const Scheme& scheme, ByteView public_key, ByteView secret_key);
+void require_public_key(const Scheme& scheme, ByteView public_key);
 void require_secret_key(const Scheme& scheme, ByteView secret_key);
+void require_key_room(const Scheme& scheme, ByteView public_key, ByteView secret_key);
 void require_signature_room(const Scheme& scheme, ByteView signature);
 void require_context(const Scheme& scheme, ByteView context);
 void require_none(const Scheme& scheme, std::string_view what, ByteView bytes);

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include "crypto/length_checks.hpp"
 #include "fn_dsa/bit_writer.hpp"
 #include "fn_dsa/kernels.hpp"
 #include "pqledger/error.hpp"
@@ -79,10 +80,7 @@ void encode_secret_key(const Params& params, const SecretKey& key, MutableBytes 
 }
 
 SecretKey decode_secret_key(const Params& params, ByteView in) {
-  if (in.size() != params.secret_key_bytes()) {
-    throw InputError("the FN-DSA secret key has " + std::to_string(in.size()) +
-                     " bytes, but must have " + std::to_string(params.secret_key_bytes()));
-  }
+  require_length("FN-DSA", "secret key", in, params.secret_key_bytes());
   if (in[0] != (kSecretKeyHeader | params.log_n)) {
     throw InputError("the FN-DSA secret key does not begin with the header byte of degree " +
                      std::to_string(params.n()));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "crypto/fn_dsa.hpp"
+#include "crypto/length_checks.hpp"
 #include "fn_dsa/hash_to_point.hpp"
 #include "fn_dsa/key_codec.hpp"
 #include "fn_dsa/keygen.hpp"
@@ -116,9 +117,9 @@ class Falcon final : public Scheme {
   }
 
   void keygen(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
-    require_length("seed", seed, kSeedBytes);
-    require_length("public key buffer", public_key, lengths().public_key);
-    require_length("secret key buffer", secret_key, lengths().secret_key);
+    require_length(variant_.name, "seed", seed, kSeedBytes);
+    require_length(variant_.name, "public key", public_key, lengths().public_key);
+    require_length(variant_.name, "secret key", secret_key, lengths().secret_key);
     const KeyPair pair = generate_key_pair(params(), seed.first<kSeedBytes>(), backend_);
     encode_public_key(params(), pair.h, public_key);
     encode_secret_key(params(), pair.secret, secret_key.first(params().secret_key_bytes()));
@@ -173,7 +174,7 @@ class Falcon final : public Scheme {
 
   [[nodiscard]] bool recover(ByteView message, ByteView context, ByteView signature,
                              MutableBytes public_key) const override {
-    require_length("public key buffer", public_key, lengths().public_key);
+    require_length(variant_.name, "public key", public_key, lengths().public_key);
     const auto fields = admit(params(), Format::recoverable, context, signature);
     if (!fields) {
       return false;
@@ -202,7 +203,7 @@ class Falcon final : public Scheme {
   }
 
   [[nodiscard]] SecretKey checked_secret_key(ByteView bytes) const {
-    require_length("secret key", bytes, lengths().secret_key);
+    require_length(variant_.name, "secret key", bytes, lengths().secret_key);
     const SecretKey key = decode_secret_key(params(), bytes.first(params().secret_key_bytes()));
     if (recovers()) {
       const auto h = public_polynomial(key.f, key.g, backend_);
@@ -221,24 +222,10 @@ class Falcon final : public Scheme {
     if (!context.empty()) {
       throw InputError(std::string(variant_.name) + " has no context string; leave it empty");
     }
-    require_length("randomness", randomness, kRandomnessBytes);
-    if (signature.size() < signature_capacity(params(), format)) {
-      throw_wrong_length("signature buffer", signature, signature_capacity(params(), format));
-    }
+    require_length(variant_.name, "randomness", randomness, kRandomnessBytes);
+    require_signature_room(variant_.name, signature, signature_capacity(params(), format));
     const SigningKey key(params(), checked_secret_key(secret_key), backend_);
     return key.sign(format, message, randomness.first<kRandomnessBytes>(), signature);
-  }
-
-  [[noreturn]] void throw_wrong_length(const char* what, ByteView bytes, std::size_t length) const {
-    throw InputError("the " + std::string(variant_.name) + " " + what + " has " +
-                     std::to_string(bytes.size()) + " bytes, but must have " +
-                     std::to_string(length));
-  }
-
-  void require_length(const char* what, ByteView bytes, std::size_t length) const {
-    if (bytes.size() != length) {
-      throw_wrong_length(what, bytes, length);
-    }
   }
 
   Variant variant_;

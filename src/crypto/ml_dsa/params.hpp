@@ -16,7 +16,6 @@ inline constexpr unsigned kD = 13;
 
 inline constexpr std::size_t kSeedBytes = 32;    ///< xi, rho, K and rnd.
 inline constexpr std::size_t kDigestBytes = 64;  ///< tr, mu, rho' and rho''.
-inline constexpr std::size_t kMaxContextBytes = 255;
 
 /// The bits that a packed coefficient takes when it has the range [0, most].
 constexpr unsigned bitlen(std::int32_t most) {

@@ -1,8 +1,6 @@
-#include <string>
-
+#include "crypto/length_checks.hpp"
 #include "crypto/ml_dsa.hpp"
 #include "ml_dsa/algorithms.hpp"
-#include "pqledger/error.hpp"
 
 namespace pqledger::crypto {
 namespace ml_dsa {
@@ -22,23 +20,19 @@ class MlDsa final : public Scheme {
 
   void keygen(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
     const Lengths expected = lengths();
-    require_length("seed", seed, expected.seed);
-    require_length("public key", public_key, expected.public_key);
-    require_length("secret key", secret_key, expected.secret_key);
+    require_length(name(), "seed", seed, expected.seed);
+    require_length(name(), "public key", public_key, expected.public_key);
+    require_length(name(), "secret key", secret_key, expected.secret_key);
     ml_dsa::keygen(instance_, seed, public_key, secret_key);
   }
 
   [[nodiscard]] std::size_t sign(ByteView secret_key, ByteView message, ByteView context,
                                  ByteView randomness, MutableBytes signature) const override {
     const Lengths expected = lengths();
-    require_length("secret key", secret_key, expected.secret_key);
-    require_length("randomness", randomness, expected.randomness);
-    if (context.size() > kMaxContextBytes) {
-      refuse("context", context, "at most ", kMaxContextBytes);
-    }
-    if (signature.size() < expected.signature) {
-      refuse("signature buffer", signature, "at least ", expected.signature);
-    }
+    require_length(name(), "secret key", secret_key, expected.secret_key);
+    require_length(name(), "randomness", randomness, expected.randomness);
+    require_context(name(), context);
+    require_signature_room(name(), signature, expected.signature);
     ml_dsa::sign(instance_, secret_key, message, context, randomness,
                  signature.first(expected.signature));
     return expected.signature;
@@ -59,18 +53,7 @@ class MlDsa final : public Scheme {
   }
 
  private:
-  [[noreturn]] void refuse(const char* what, ByteView given, const char* relation,
-                           std::size_t length) const {
-    throw InputError(std::string(instance_.params.name) + ": the " + what + " has " +
-                     std::to_string(given.size()) + " bytes; it must have " + relation +
-                     std::to_string(length));
-  }
-
-  void require_length(const char* what, ByteView given, std::size_t length) const {
-    if (given.size() != length) {
-      refuse(what, given, "", length);
-    }
-  }
+  [[nodiscard]] std::string_view name() const { return instance_.params.name; }
 
   Instance instance_;
 };

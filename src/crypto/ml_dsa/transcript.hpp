@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cstdint>
 
+#include "crypto/length_checks.hpp"
 #include "ml_dsa/instance.hpp"
 #include "ml_dsa/sampling.hpp"
 

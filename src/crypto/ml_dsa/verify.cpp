@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "crypto/length_checks.hpp"
 #include "ml_dsa/algorithms.hpp"
 #include "ml_dsa/encoding.hpp"
 #include "ml_dsa/sampling.hpp"

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
+#include "crypto/length_checks.hpp"
 #include "pqledger/error.hpp"
 #include "slh_dsa/encoding.hpp"
 #include "slh_dsa/fors.hpp"
@@ -18,16 +18,9 @@ namespace pqledger::crypto {
 namespace slh_dsa {
 namespace {
 
-constexpr std::size_t kMaxContext = 255;
+constexpr std::string_view kFamilyName = "SLH-DSA";
 
-void require_length(std::string_view what, std::size_t actual, std::size_t expected) {
-  if (actual != expected) {
-    throw InputError("SLH-DSA: the " + std::string(what) + " has " + std::to_string(actual) +
-                     " bytes; this parameter set needs " + std::to_string(expected));
-  }
-}
-
-/// FIPS 205, Algorithm 22, line 8, for a context of at most kMaxContext bytes.
+/// FIPS 205, Algorithm 22, line 8, for a context of at most kMaxContextBytes bytes.
 Message pure_message(ByteView message, ByteView context) {
   return {.header = {0, static_cast<std::uint8_t>(context.size())},
           .context = context,
@@ -79,7 +72,7 @@ class PublicKey final : public PreparedKey {
 
   /// Algorithm 24.
   [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return context.size() <= kMaxContext &&
+    return context.size() <= kMaxContextBytes &&
            verify_internal(p_, hashes_, ByteView(root_).first(p_.n), pure_message(message, context),
                            signature);
   }
@@ -105,9 +98,9 @@ class SlhDsa final : public Scheme {
 
   /// Algorithm 18.
   void keygen(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
-    require_length("seed", seed.size(), lengths().seed);
-    require_length("public key", public_key.size(), lengths().public_key);
-    require_length("secret key", secret_key.size(), lengths().secret_key);
+    require_length(kFamilyName, "seed", seed, lengths().seed);
+    require_length(kFamilyName, "public key", public_key, lengths().public_key);
+    require_length(kFamilyName, "secret key", secret_key, lengths().secret_key);
     const Node root = ht_root(p_, Family(seed.last(p_.n), backend_), seed.first(p_.n));
     std::ranges::copy(seed, secret_key.begin());
     std::copy_n(root.begin(), p_.n, secret_key.last(p_.n).begin());
@@ -117,14 +110,11 @@ class SlhDsa final : public Scheme {
   /// Algorithm 22.
   [[nodiscard]] std::size_t sign(ByteView secret_key, ByteView message, ByteView context,
                                  ByteView randomness, MutableBytes signature) const override {
-    require_length("secret key", secret_key.size(), lengths().secret_key);
-    require_length("randomness", randomness.size(), lengths().randomness);
-    signature = signature.first(std::min(signature.size(), p_.signature_bytes()));
-    require_length("signature buffer", signature.size(), p_.signature_bytes());
-    if (context.size() > kMaxContext) {
-      throw InputError("SLH-DSA: the context has " + std::to_string(context.size()) +
-                       " bytes; FIPS 205 allows at most " + std::to_string(kMaxContext));
-    }
+    require_length(kFamilyName, "secret key", secret_key, lengths().secret_key);
+    require_length(kFamilyName, "randomness", randomness, lengths().randomness);
+    require_context(kFamilyName, context);
+    require_signature_room(kFamilyName, signature, p_.signature_bytes());
+    signature = signature.first(p_.signature_bytes());
     const Family hashes(secret_key.subspan(2 * p_.n, p_.n), backend_);
     const Node root = sign_internal(p_, hashes, secret_key, pure_message(message, context),
                                     randomness, signature);

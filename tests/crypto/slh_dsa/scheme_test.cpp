@@ -151,7 +151,7 @@ TEST_F(SlhDsaArguments, SignRefusesEveryWrongLength) {
     expect_sign_refuses(secret_key, context, wrong, signature.size(), "randomness has");
   }
   expect_sign_refuses(secret_key, context, randomness, 0, "buffer has 0 bytes");
-  expect_sign_refuses(secret_key, context, randomness, 17087, "needs 17088");
+  expect_sign_refuses(secret_key, context, randomness, 17087, "at least 17088");
   expect_sign_refuses(secret_key, Bytes(256), randomness, signature.size(), "context has 256");
 }
 

@@ -15,8 +15,7 @@
 /// secrets are not wiped. See docs/threshold.md.
 ///
 /// Each signer expands 2t masks and hashes what all t signers sent, so a signer's work grows with t
-/// and a whole signing with t^2. With AVX2, all signers together take about 1 s of one core at
-/// t = 100, and 95 s at t = 1,024. A call takes up to 256 KiB of stack.
+/// and a whole signing with t^2. A call takes up to 256 KiB of stack.
 namespace pqledger::crypto::raccoon {
 
 inline constexpr std::size_t kMaxParties = 1024;
