@@ -1,11 +1,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <dlfcn.h>
-#include <fmt/core.h>
-
-#include "base/line_reader.hpp"
 #include "bls.hpp"
+#include "optional_library.hpp"
 #include "providers/provider.hpp"
 
 namespace pqledger::providers {
@@ -35,38 +32,16 @@ struct alignas(std::uint64_t) Scalar {
 
 constexpr int kSuccess = 0;
 
-constexpr std::string_view kAdvice =
+constexpr std::string_view kRemedy =
     "build a current blst as a shared library (https://github.com/supranational/blst) and install "
     "it, or set PQLEDGER_BLST to the path of libblst.so";
 
-void* open_shared(const std::string& path) {
-  if (void* handle = dlopen(path.empty() ? "libblst.so" : path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    return handle;
-  }
-  if (path.empty()) {
-    throw InputError(fmt::format("blst is not installed; {}", kAdvice));
-  }
-  // The loader's message starts with the whole path, which a shared result must not hold.
-  const char* message = dlerror();
-  throw InputError(fmt::format("cannot load PQLEDGER_BLST: {}; {}",
-                               file_label(message == nullptr ? path : message), kAdvice));
-}
-
 struct Api {
-  void* handle;
-
-  template <typename Type>
-  [[nodiscard]] Type* find(const char* name) const {
-    void* symbol = dlsym(handle, name);
-    if (symbol == nullptr) {
-      throw InputError(fmt::format("the library loaded as blst has no {}; {}", name, kAdvice));
-    }
-    return reinterpret_cast<Type*>(symbol);
-  }
+  OptionalLibrary library;
 
 // Declares a member for the function blst_NAME, and looks it up.
 #define PQLEDGER_BLST_FUNCTION(name, ...) \
-  std::add_pointer_t<__VA_ARGS__> name = find<__VA_ARGS__>("blst_" #name)
+  std::add_pointer_t<__VA_ARGS__> name = library.find<__VA_ARGS__>("blst_" #name)
 
   PQLEDGER_BLST_FUNCTION(keygen, void(Scalar*, const Byte*, std::size_t, const Byte*, std::size_t));
   PQLEDGER_BLST_FUNCTION(scalar_from_bendian, void(Scalar*, const Byte*));
@@ -96,7 +71,7 @@ struct Api {
   PQLEDGER_BLST_FUNCTION(fp12_is_one, bool(const Fp12*));
 #undef PQLEDGER_BLST_FUNCTION
 
-  const Key* minus_generator = find<const Key>("BLS12_381_NEG_G1");
+  const Key* minus_generator = library.find<const Key>("BLS12_381_NEG_G1");
 };
 
 class BlstCore : public Core {
@@ -250,7 +225,7 @@ class Blst : public Provider {
  public:
   explicit Blst(const std::string& path) {
     try {
-      api_ = Api{open_shared(path)};
+      api_ = Api{OptionalLibrary({"blst", "PQLEDGER_BLST", kRemedy}, path, {"libblst.so"})};
     } catch (const InputError& error) {
       problem_ = error.what();
     }
