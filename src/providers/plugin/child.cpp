@@ -136,8 +136,9 @@ std::string run_in_child(const std::function<void(const Announce&)>& work, doubl
         note.read(), seconds);
   }
   if (WIFSIGNALED(*status)) {
-    return fmt::format("it crashed ({}) while {}; check the style, the symbols and the sizes",
-                       strsignal(WTERMSIG(*status)), note.read());
+    return fmt::format("it crashed ({}) while {}; {}", strsignal(WTERMSIG(*status)), note.read(),
+                       WTERMSIG(*status) == SIGILL ? "build it for this CPU"
+                                                   : "check the style, the symbols and the sizes");
   }
   if (note.state != ChildNote::State::passed) {
     return fmt::format("it ended the process while {}", note.read());

@@ -117,6 +117,7 @@ TEST(PluginSelfTest, FindsWrongClaimsAboutRandomness) {
 
 TEST(PluginSelfTest, SurvivesAnExitAHangAndChatter) {
   expect_refused({{"sign_size", "sign_exiting"}}, "ended the process while calling sign_exiting");
+  expect_refused({{"sign_size", "sign_illegal"}}, "sign_illegal; build it for this CPU");
   expect_refused({{"sign_size", "sign_hanging"}, {"[scheme]", "self_test_seconds = 0.3\n[scheme]"}},
                  "after 0.3 s");
   expect_refused({{"verify_size", "verify_talking"}}, "standard output ('bad signature");

@@ -172,6 +172,8 @@ int sign_without_length(Out sig, Size*, In m, Size mlen, In sk) {
 
 int sign_exiting(Out, Size*, In, Size, In) { std::exit(0); }
 
+int sign_illegal(Out, Size*, In, Size, In) { return std::raise(SIGILL); }
+
 int sign_hanging(Out, Size*, In, Size, In) { return pause(); }
 
 int sign_overrunning(Out sig, Size* size, In m, Size mlen, In sk) {
