@@ -8,6 +8,7 @@
 #include "adapters.hpp"
 #include "base/random.hpp"
 #include "providers/aggregate.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace bls {
@@ -16,6 +17,7 @@ namespace {
 using crypto::bls12_381::Core;
 using crypto::bls12_381::Key;
 using crypto::bls12_381::SecretKey;
+using SharedCore = std::shared_ptr<const Core>;
 
 ByteView tag_of(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
@@ -32,41 +34,29 @@ bool verify_one(const Core& core, const std::optional<Key>& key, ByteView messag
 
 class LoadedSecret : public SigningKey {
  public:
-  LoadedSecret(const Core& core, const Scheme& scheme, const SecretKey& secret)
-      : core_(&core), scheme_(&scheme), secret_(secret) {}
+  LoadedSecret(SharedCore core, Scheme scheme, const SecretKey& secret)
+      : core_(std::move(core)), scheme_(std::move(scheme)), secret_(secret) {}
 
   [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                  MutableBytes signature) const override {
-    require_signature_room(*scheme_, signature);
-    require_none(*scheme_, "context", context);
-    require_none(*scheme_, "randomness", randomness);
+    require_signature_room(scheme_, signature);
+    require_none(scheme_, "context", context);
+    require_none(scheme_, "randomness", randomness);
     const auto made = core_->sign(secret_, message, signing_tag());
     std::ranges::copy(made, signature.begin());
     return made.size();
   }
 
  private:
-  const Core* core_;
-  const Scheme* scheme_;
+  SharedCore core_;
+  Scheme scheme_;
   SecretKey secret_;
-};
-
-class ValidatedKey : public VerifyingKey {
- public:
-  ValidatedKey(const Core& core, const Key& key) : core_(&core), key_(key) {}
-
-  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return context.empty() && verify_one(*core_, key_, message, signature);
-  }
-
- private:
-  const Core* core_;
-  Key key_;
 };
 
 class AdmittedKeys : public ValidatorSet {
  public:
-  AdmittedKeys(const Core& core, std::vector<Key> keys) : core_(&core), keys_(std::move(keys)) {}
+  AdmittedKeys(SharedCore core, std::vector<Key> keys)
+      : core_(std::move(core)), keys_(std::move(keys)) {}
 
   [[nodiscard]] std::size_t size() const override { return keys_.size(); }
 
@@ -86,7 +76,7 @@ class AdmittedKeys : public ValidatorSet {
   }
 
  private:
-  const Core* core_;
+  SharedCore core_;
   std::vector<Key> keys_;
 };
 
@@ -113,7 +103,7 @@ class BlsSigner : public Signer, public Aggregator {
   }
 
   [[nodiscard]] std::unique_ptr<SigningKey> load(ByteView secret_key) const override {
-    return std::make_unique<LoadedSecret>(*core_, info().scheme, checked(secret_key));
+    return std::make_unique<LoadedSecret>(core_, info().scheme, checked(secret_key));
   }
 
   [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
@@ -123,7 +113,13 @@ class BlsSigner : public Signer, public Aggregator {
 
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     const auto key = core_->validate(public_key);
-    return key ? std::make_unique<ValidatedKey>(*core_, *key) : nullptr;
+    if (!key) {
+      return nullptr;
+    }
+    return verifying_key(
+        [core = core_, key](ByteView message, ByteView context, ByteView signature) {
+          return context.empty() && verify_one(*core, key, message, signature);
+        });
   }
 
   [[nodiscard]] Bytes prove_possession(ByteView secret_key) const override {
@@ -158,7 +154,7 @@ class BlsSigner : public Signer, public Aggregator {
       }
       keys.push_back(*key);
     }
-    return std::make_unique<AdmittedKeys>(*core_, std::move(keys));
+    return std::make_unique<AdmittedKeys>(core_, std::move(keys));
   }
 
   [[nodiscard]] bool aggregate_verify(std::span<const ByteView> public_keys,
@@ -205,7 +201,7 @@ class BlsSigner : public Signer, public Aggregator {
     return keys;
   }
 
-  std::unique_ptr<Core> core_;
+  SharedCore core_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "crypto/fn_dsa.hpp"
 #include "crypto/ml_dsa.hpp"
 #include "crypto/slh_dsa.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace {
@@ -27,8 +28,8 @@ ByteView given_or_fresh(ByteView given, std::size_t length, Entropy& storage) {
 
 class BuiltinSigningKey : public SigningKey {
  public:
-  BuiltinSigningKey(const crypto::Scheme& code, ByteView secret_key)
-      : code_(&code), secret_key_(secret_key.begin(), secret_key.end()) {}
+  BuiltinSigningKey(std::shared_ptr<const crypto::Scheme> code, ByteView secret_key)
+      : code_(std::move(code)), secret_key_(secret_key.begin(), secret_key.end()) {}
 
   [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                  MutableBytes signature) const override {
@@ -46,20 +47,8 @@ class BuiltinSigningKey : public SigningKey {
   }
 
  private:
-  const crypto::Scheme* code_;
+  std::shared_ptr<const crypto::Scheme> code_;
   Bytes secret_key_;
-};
-
-class BuiltinVerifyingKey : public VerifyingKey {
- public:
-  explicit BuiltinVerifyingKey(std::unique_ptr<crypto::PreparedKey> key) : key_(std::move(key)) {}
-
-  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return key_->verify(message, context, signature);
-  }
-
- private:
-  std::unique_ptr<crypto::PreparedKey> key_;
 };
 
 class BuiltinSigner : public Signer {
@@ -74,7 +63,7 @@ class BuiltinSigner : public Signer {
 
   [[nodiscard]] std::unique_ptr<SigningKey> load(ByteView secret_key) const override {
     require_secret_key(info().scheme, secret_key);
-    return std::make_unique<BuiltinSigningKey>(*code_, secret_key);
+    return std::make_unique<BuiltinSigningKey>(code_, secret_key);
   }
 
   [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
@@ -89,16 +78,20 @@ class BuiltinSigner : public Signer {
 
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     auto key = code_->prepare(public_key);
-    return key ? std::make_unique<BuiltinVerifyingKey>(std::move(key)) : nullptr;
+    if (!key) {
+      return nullptr;
+    }
+    return verifying_key([key = std::move(key)](auto... input) { return key->verify(input...); });
   }
 
   [[nodiscard]] bool recover(ByteView message, ByteView context, ByteView signature,
                              MutableBytes public_key) const override {
-    return code_->recover(message, context, signature, public_key);
+    return info().can_recover ? code_->recover(message, context, signature, public_key)
+                              : Signer::recover(message, context, signature, public_key);
   }
 
  private:
-  std::unique_ptr<crypto::Scheme> code_;
+  std::shared_ptr<const crypto::Scheme> code_;
 };
 
 class Builtin : public Provider {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "adapters.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace {
@@ -112,40 +113,25 @@ class Layout {
 
 class HybridSigningKey : public SigningKey {
  public:
-  HybridSigningKey(const Scheme& scheme, const Layout& layout, std::unique_ptr<SigningKey> first,
+  HybridSigningKey(Scheme scheme, const Layout& layout, std::unique_ptr<SigningKey> first,
                    std::unique_ptr<SigningKey> second)
-      : scheme_(&scheme), layout_(layout), first_(std::move(first)), second_(std::move(second)) {}
+      : scheme_(std::move(scheme)),
+        layout_(layout),
+        first_(std::move(first)),
+        second_(std::move(second)) {}
 
   [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                  MutableBytes signature) const override {
-    require_none(*scheme_, "randomness", randomness);
-    require_signature_room(*scheme_, signature);
+    require_none(scheme_, "randomness", randomness);
+    require_signature_room(scheme_, signature);
     return layout_.sign(*first_, *second_, message, context, signature);
   }
 
  private:
-  const Scheme* scheme_;
+  Scheme scheme_;
   Layout layout_;
   std::unique_ptr<SigningKey> first_;
   std::unique_ptr<SigningKey> second_;
-};
-
-class HybridVerifyingKey : public VerifyingKey {
- public:
-  HybridVerifyingKey(const Layout& layout, std::unique_ptr<VerifyingKey> first,
-                     std::unique_ptr<VerifyingKey> second)
-      : layout_(layout), first_(std::move(first)), second_(std::move(second)) {}
-
-  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    const auto halves = layout_.split(signature);
-    return halves && first_->verify(message, context, halves->first) &&
-           second_->verify(message, context, halves->second);
-  }
-
- private:
-  Layout layout_;
-  std::unique_ptr<VerifyingKey> first_;
-  std::unique_ptr<VerifyingKey> second_;
 };
 
 class HybridSigner : public Signer {
@@ -210,7 +196,12 @@ class HybridSigner : public Signer {
     if (!first || !second) {
       return nullptr;
     }
-    return std::make_unique<HybridVerifyingKey>(layout_, std::move(first), std::move(second));
+    return verifying_key([layout = layout_, first = std::move(first), second = std::move(second)](
+                             ByteView message, ByteView context, ByteView signature) {
+      const auto halves = layout.split(signature);
+      return halves && first->verify(message, context, halves->first) &&
+             second->verify(message, context, halves->second);
+    });
   }
 
  private:

@@ -10,6 +10,7 @@
 #include "catalogue/catalogue.hpp"
 #include "liboqs_api.hpp"
 #include "liboqs_entries.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace liboqs {
@@ -53,27 +54,42 @@ class Replay {
 
 using Handle = std::unique_ptr<Description, void (*)(Description*)>;
 
-class OqsSigner : public Signer {
+/// One of the library's schemes, which a signer shares with its keys.
+class Algorithm {
  public:
-  OqsSigner(Info details, Api api, Handle handle)
-      : Signer(std::move(details)),
+  Algorithm(Scheme scheme, Api api, Handle handle)
+      : scheme_(std::move(scheme)),
         api_(std::move(api)),
         handle_(std::move(handle)),
-        form_(form_of(info().scheme)) {}
+        form_(form_of(scheme_)) {}
 
-  void generate(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
-    require_key_room(info().scheme, public_key, secret_key);
+  void generate(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const {
+    require_key_room(scheme_, public_key, secret_key);
     Replay replay(seed);
-    replay.finish(api_.keypair(handle_.get(), public_key.data(), secret_key.data()), info().scheme);
+    replay.finish(api_.keypair(handle_.get(), public_key.data(), secret_key.data()), scheme_);
   }
 
-  [[nodiscard]] std::unique_ptr<SigningKey> load(ByteView secret_key) const override {
-    require_secret_key(info().scheme, secret_key);
-    return std::make_unique<Key>(*this, secret_key);
+  [[nodiscard]] std::size_t sign(ByteView secret_key, ByteView message, ByteView context,
+                                 ByteView randomness, MutableBytes signature) const {
+    if (!handle_->takes_context) {
+      require_none(scheme_, "context", context);
+    }
+    require_context(scheme_, context);
+    require_signature_room(scheme_, signature);
+    Replay replay(randomness);
+    std::size_t length = signature.size();
+    replay.finish(context.empty()
+                      ? api_.sign(handle_.get(), signature.data(), &length, message.data(),
+                                  message.size(), secret_key.data())
+                      : api_.sign_with_context(handle_.get(), signature.data(), &length,
+                                               message.data(), message.size(), context.data(),
+                                               context.size(), secret_key.data()),
+                  scheme_);
+    return length;
   }
 
   [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
-                            ByteView signature) const override {
+                            ByteView signature) const {
     // Not every scheme's wrapper checks the length before it reads the signature.
     if (public_key.size() != handle_->public_key_bytes || signature.empty() ||
         signature.size() > handle_->signature_bytes) {
@@ -85,10 +101,6 @@ class OqsSigner : public Signer {
     }
     return form_ != catalogue::SignatureForm::fixed &&
            verify_short(public_key, message, context, signature);
-  }
-
-  [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView /*public_key*/) const override {
-    return nullptr;
   }
 
  private:
@@ -119,42 +131,54 @@ class OqsSigner : public Signer {
     return heeds_length_;
   }
 
-  class Key : public SigningKey {
-   public:
-    Key(const OqsSigner& signer, ByteView bytes)
-        : signer_(&signer), bytes_(bytes.begin(), bytes.end()) {}
-
-    [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
-                                   MutableBytes signature) const override {
-      const Scheme& scheme = signer_->info().scheme;
-      const Description* handle = signer_->handle_.get();
-      if (!handle->takes_context) {
-        require_none(scheme, "context", context);
-      }
-      require_context(scheme, context);
-      require_signature_room(scheme, signature);
-      Replay replay(randomness);
-      std::size_t length = signature.size();
-      const Api& api = signer_->api_;
-      replay.finish(context.empty()
-                        ? api.sign(handle, signature.data(), &length, message.data(),
-                                   message.size(), bytes_.data())
-                        : api.sign_with_context(handle, signature.data(), &length, message.data(),
-                                                message.size(), context.data(), context.size(),
-                                                bytes_.data()),
-                    scheme);
-      return length;
-    }
-
-   private:
-    const OqsSigner* signer_;
-    Bytes bytes_;
-  };
-
+  Scheme scheme_;
   Api api_;
   Handle handle_;
   catalogue::SignatureForm form_;
   mutable std::atomic<bool> heeds_length_ = false;
+};
+
+class OqsSigningKey : public SigningKey {
+ public:
+  OqsSigningKey(std::shared_ptr<const Algorithm> algorithm, ByteView bytes)
+      : algorithm_(std::move(algorithm)), bytes_(bytes.begin(), bytes.end()) {}
+
+  [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
+                                 MutableBytes signature) const override {
+    return algorithm_->sign(bytes_, message, context, randomness, signature);
+  }
+
+ private:
+  std::shared_ptr<const Algorithm> algorithm_;
+  Bytes bytes_;
+};
+
+class OqsSigner : public Signer {
+ public:
+  OqsSigner(Info details, const Api& api, Handle handle)
+      : Signer(std::move(details)),
+        algorithm_(std::make_shared<Algorithm>(info().scheme, api, std::move(handle))) {}
+
+  void generate(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
+    algorithm_->generate(seed, public_key, secret_key);
+  }
+
+  [[nodiscard]] std::unique_ptr<SigningKey> load(ByteView secret_key) const override {
+    require_secret_key(info().scheme, secret_key);
+    return std::make_unique<OqsSigningKey>(algorithm_, secret_key);
+  }
+
+  [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
+                            ByteView signature) const override {
+    return algorithm_->verify(public_key, message, context, signature);
+  }
+
+  [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
+    return encoded_key(info().scheme, algorithm_, public_key);
+  }
+
+ private:
+  std::shared_ptr<const Algorithm> algorithm_;
 };
 
 class Liboqs : public Provider {

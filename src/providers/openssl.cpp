@@ -7,6 +7,7 @@
 #include "adapters.hpp"
 #include "openssl_keys.hpp"
 #include "pqledger/error.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace openssl {
@@ -15,7 +16,7 @@ namespace {
 using DigestContext = Owned<EVP_MD_CTX, EVP_MD_CTX_free>;
 
 struct Algorithm {
-  std::unique_ptr<KeyForm> keys;
+  std::shared_ptr<const KeyForm> keys;
   const char* digest = nullptr;  ///< Only ECDSA hashes the message first.
   bool is_fips = false;          ///< FIPS 204 or 205: it takes a context, a seed and randomness.
 };
@@ -52,21 +53,21 @@ bool verify_with(const Algorithm& algorithm, EVP_PKEY* key, ByteView message, By
 
 class OpenSslSigningKey : public SigningKey {
  public:
-  OpenSslSigningKey(const Scheme& scheme, const Algorithm& algorithm, Key key)
-      : scheme_(&scheme), algorithm_(&algorithm), key_(std::move(key)) {}
+  OpenSslSigningKey(Scheme scheme, Algorithm algorithm, Key key)
+      : scheme_(std::move(scheme)), algorithm_(std::move(algorithm)), key_(std::move(key)) {}
 
   [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                  MutableBytes signature) const override {
-    if (!algorithm_->is_fips) {
-      require_none(*scheme_, "context", context);
-      require_none(*scheme_, "randomness", randomness);
+    if (!algorithm_.is_fips) {
+      require_none(scheme_, "context", context);
+      require_none(scheme_, "randomness", randomness);
     }
-    require_context(*scheme_, context);
-    require_signature_room(*scheme_, signature);
+    require_context(scheme_, context);
+    require_signature_room(scheme_, signature);
     const DigestContext state(EVP_MD_CTX_new());
     const auto parameters = signing_parameters(context, randomness);
     std::size_t length = signature.size();
-    require(EVP_DigestSignInit_ex(state.get(), nullptr, algorithm_->digest, nullptr, nullptr,
+    require(EVP_DigestSignInit_ex(state.get(), nullptr, algorithm_.digest, nullptr, nullptr,
                                   key_.get(), parameters.data()) == 1 &&
                 EVP_DigestSign(state.get(), signature.data(), &length, message.data(),
                                message.size()) == 1,
@@ -75,22 +76,8 @@ class OpenSslSigningKey : public SigningKey {
   }
 
  private:
-  const Scheme* scheme_;
-  const Algorithm* algorithm_;
-  Key key_;
-};
-
-class OpenSslVerifyingKey : public VerifyingKey {
- public:
-  OpenSslVerifyingKey(const Algorithm& algorithm, Key key)
-      : algorithm_(&algorithm), key_(std::move(key)) {}
-
-  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return verify_with(*algorithm_, key_.get(), message, context, signature);
-  }
-
- private:
-  const Algorithm* algorithm_;
+  Scheme scheme_;
+  Algorithm algorithm_;
   Key key_;
 };
 
@@ -124,8 +111,13 @@ class OpenSslSigner : public Signer {
 
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     Key key = decode(public_key);
-    ERR_clear_error();
-    return key ? std::make_unique<OpenSslVerifyingKey>(algorithm_, std::move(key)) : nullptr;
+    if (!key) {
+      ERR_clear_error();
+      return nullptr;
+    }
+    return verifying_key([algorithm = algorithm_, key = std::move(key)](auto... input) {
+      return verify_with(algorithm, key.get(), input...);
+    });
   }
 
  private:

@@ -218,7 +218,11 @@ std::map<std::string, std::string> supporting_libraries() {
 }  // namespace pqledger::providers
 
 std::unique_ptr<pqledger::Signer> pqledger::open_signer(std::string_view name) {
-  providers::discover_schemes();
-  const catalogue::Request request = catalogue::Catalogue::shared().select_one(name);
+  const auto& known = catalogue::Catalogue::shared();
+  // Loading liboqs replaces its generator, which the calling program may use itself.
+  if (known.find(name.substr(0, name.find('@'))) == nullptr) {
+    providers::discover_schemes();
+  }
+  const catalogue::Request request = known.select_one(name);
   return providers::open(request.scheme, request.provider);
 }

@@ -8,8 +8,10 @@
 
 #include "adapters.hpp"
 #include "base/random.hpp"
+#include "crypto/length_checks.hpp"
 #include "pqledger/error.hpp"
 #include "secp256k1_context.hpp"
+#include "verifying_key.hpp"
 
 /// BIP 340, which signs the message itself and not a digest of it.
 namespace pqledger::providers {
@@ -32,7 +34,7 @@ bool verify_schnorr(const secp256k1_xonly_pubkey& key, ByteView message, ByteVie
 
 class SchnorrSigningKey : public SigningKey {
  public:
-  SchnorrSigningKey(const Scheme& scheme, ByteView scalar) : scheme_(&scheme) {
+  SchnorrSigningKey(const Scheme& scheme, ByteView scalar) : scheme_(scheme) {
     require_secret_key(scheme, scalar);
     if (secp256k1_keypair_create(secp256k1_library(), &pair_, scalar.data()) != 1) {
       throw InputError(scheme.name + ": the secret key is zero or not below the group order");
@@ -41,15 +43,14 @@ class SchnorrSigningKey : public SigningKey {
 
   [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                  MutableBytes signature) const override {
-    require_none(*scheme_, "context", context);
-    require_signature_room(*scheme_, signature);
+    require_none(scheme_, "context", context);
+    require_signature_room(scheme_, signature);
     std::array<std::uint8_t, 32> auxiliary{};
     if (randomness.empty()) {
       system_random(auxiliary);
-    } else if (randomness.size() == auxiliary.size()) {
-      std::ranges::copy(randomness, auxiliary.begin());
     } else {
-      throw InputError(scheme_->name + ": the randomness has 32 bytes");
+      crypto::require_length(scheme_.name, "randomness", randomness, auxiliary.size());
+      std::ranges::copy(randomness, auxiliary.begin());
     }
     secp256k1_schnorrsig_extraparams extra = SECP256K1_SCHNORRSIG_EXTRAPARAMS_INIT;
     extra.ndata = auxiliary.data();
@@ -61,20 +62,8 @@ class SchnorrSigningKey : public SigningKey {
   }
 
  private:
-  const Scheme* scheme_;
+  Scheme scheme_;
   secp256k1_keypair pair_{};
-};
-
-class SchnorrVerifyingKey : public VerifyingKey {
- public:
-  explicit SchnorrVerifyingKey(const secp256k1_xonly_pubkey& key) : key_(key) {}
-
-  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return verify_schnorr(key_, message, context, signature);
-  }
-
- private:
-  secp256k1_xonly_pubkey key_;
 };
 
 class SchnorrSigner : public Signer {
@@ -107,7 +96,10 @@ class SchnorrSigner : public Signer {
 
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     const auto key = parse_x_only(public_key);
-    return key ? std::make_unique<SchnorrVerifyingKey>(*key) : nullptr;
+    if (!key) {
+      return nullptr;
+    }
+    return verifying_key([key = *key](auto... input) { return verify_schnorr(key, input...); });
   }
 };
 

@@ -7,9 +7,11 @@
 
 #include "adapters.hpp"
 #include "base/random.hpp"
+#include "crypto/length_checks.hpp"
 #include "pqledger/error.hpp"
 #include "providers/sha256.hpp"
 #include "secp256k1_context.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace {
@@ -38,7 +40,7 @@ bool verify_der(const secp256k1_pubkey& key, ByteView message, ByteView context,
 
 class EcdsaSigningKey : public SigningKey {
  public:
-  EcdsaSigningKey(const Scheme& scheme, ByteView scalar) : scheme_(&scheme) {
+  EcdsaSigningKey(const Scheme& scheme, ByteView scalar) : scheme_(scheme) {
     require_secret_key(scheme, scalar);
     if (secp256k1_ec_seckey_verify(secp256k1_library(), scalar.data()) != 1) {
       throw InputError(scheme.name + ": the secret key is zero or not below the group order");
@@ -49,9 +51,9 @@ class EcdsaSigningKey : public SigningKey {
   /// The nonce is that of RFC 6979.
   [[nodiscard]] std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                  MutableBytes der) const override {
-    require_none(*scheme_, "context", context);
-    require_none(*scheme_, "randomness", randomness);
-    require_signature_room(*scheme_, der);
+    require_none(scheme_, "context", context);
+    require_none(scheme_, "randomness", randomness);
+    require_signature_room(scheme_, der);
     secp256k1_ecdsa_signature signature;
     std::size_t length = der.size();
     if (secp256k1_ecdsa_sign(secp256k1_library(), &signature, sha256(message).data(),
@@ -65,10 +67,8 @@ class EcdsaSigningKey : public SigningKey {
 
   [[nodiscard]] std::size_t sign_recoverable(ByteView message, ByteView context,
                                              MutableBytes out) const override {
-    require_none(*scheme_, "context", context);
-    if (out.size() < kRecoverableBytes) {
-      throw InputError(scheme_->name + ": a recoverable signature needs room for 65 bytes");
-    }
+    require_none(scheme_, "context", context);
+    crypto::require_signature_room(scheme_.name, out, kRecoverableBytes);
     secp256k1_ecdsa_recoverable_signature signature;
     if (secp256k1_ecdsa_sign_recoverable(secp256k1_library(), &signature, sha256(message).data(),
                                          scalar_.data(), nullptr, nullptr) != 1) {
@@ -82,20 +82,8 @@ class EcdsaSigningKey : public SigningKey {
   }
 
  private:
-  const Scheme* scheme_;
+  Scheme scheme_;
   std::array<std::uint8_t, 32> scalar_{};
-};
-
-class EcdsaVerifyingKey : public VerifyingKey {
- public:
-  explicit EcdsaVerifyingKey(const secp256k1_pubkey& key) : key_(key) {}
-
-  [[nodiscard]] bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    return verify_der(key_, message, context, signature);
-  }
-
- private:
-  secp256k1_pubkey key_;
 };
 
 class EcdsaSigner : public Signer {
@@ -126,15 +114,18 @@ class EcdsaSigner : public Signer {
 
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
     const auto key = parse_key(public_key);
-    return key ? std::make_unique<EcdsaVerifyingKey>(*key) : nullptr;
+    if (!key) {
+      return nullptr;
+    }
+    return verifying_key([key = *key](auto... input) { return verify_der(key, input...); });
   }
 
   [[nodiscard]] bool recover(ByteView message, ByteView context, ByteView signature,
                              MutableBytes public_key) const override {
+    require_public_key(info().scheme, public_key);
     const secp256k1_context* library = secp256k1_library();
     secp256k1_ecdsa_recoverable_signature parsed;
-    if (!context.empty() || public_key.size() != 33 || signature.size() != kRecoverableBytes ||
-        signature.back() > 3 ||
+    if (!context.empty() || signature.size() != kRecoverableBytes || signature.back() > 3 ||
         secp256k1_ecdsa_recoverable_signature_parse_compact(library, &parsed, signature.data(),
                                                             signature.back()) != 1) {
       return false;

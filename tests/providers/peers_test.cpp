@@ -79,6 +79,11 @@ TEST(LiboqsAdapter, OffersOnlyWhatIsEnabledAndHasTheCataloguesSizes) {
   expect_interoperation(*library->open(find_scheme("ML-DSA-44")), *open_signer("ML-DSA-44"));
 }
 
+TEST(LiboqsAdapter, KeysOutliveTheirSigner) {
+  expect_keys_to_stand_alone(
+      providers::make_liboqs(PQLEDGER_STAND_IN)->open(find_scheme("ML-DSA-44")));
+}
+
 TEST(LiboqsAdapter, ReplaysGivenRandomnessOnceAndExactly) {
   const auto theirs = providers::make_liboqs(PQLEDGER_STAND_IN)->open(find_scheme("ML-DSA-44"));
   const Bytes seed(32, 5);

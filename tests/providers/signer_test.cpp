@@ -22,8 +22,10 @@ TEST_P(EverySigner, AcceptsItsSignatureAndNothingNearIt) {
   const auto verdicts = [&](const Bytes& key, const Bytes& text, const Bytes& context,
                             const Bytes& sig) {
     const auto prepared = signer->prepare(key);
-    return std::pair(signer->verify(key, text, context, sig),
-                     prepared && prepared->verify(text, context, sig));
+    const bool valid = signer->verify(key, text, context, sig);
+    EXPECT_EQ(signer->verify_batch(std::vector<SignedMessage>{{}, {key, text, context, sig}}),
+              (std::vector{false, valid}));
+    return std::pair(valid, prepared && prepared->verify(text, context, sig));
   };
   EXPECT_EQ(verdicts(pair.public_key, message, {}, signature), std::pair(true, true));
 
@@ -42,6 +44,11 @@ TEST_P(EverySigner, AcceptsItsSignatureAndNothingNearIt) {
   }
   EXPECT_EQ(verdicts(pair.public_key, Bytes(32, 8), {}, signature), kRejected);
   EXPECT_EQ(verdicts(pair.public_key, message, {1}, signature), kRejected);
+  EXPECT_TRUE(signer->verify_batch({}).empty());
+}
+
+TEST_P(EverySigner, KeysOutliveItAndServeSeveralThreads) {
+  expect_keys_to_stand_alone(open_signer(GetParam()));
 }
 
 TEST_P(EverySigner, RefusesBuffersOfTheWrongSize) {
@@ -53,6 +60,8 @@ TEST_P(EverySigner, RefusesBuffersOfTheWrongSize) {
   EXPECT_THROW((void)signer->load(small), InputError);
   EXPECT_THROW((void)signer->load(pair.secret_key)->sign({}, {}, {}, small), InputError);
   EXPECT_THROW(sign(*signer, pair.secret_key, {}, Bytes(256)), InputError);
+  EXPECT_REFUSED(signer->recover({}, {}, {}, small),
+                 signer->info().can_recover ? "has 5 bytes" : "no signature that yields its key");
 }
 
 INSTANTIATE_TEST_SUITE_P(Providers, EverySigner,

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <atomic>
+
 #include <gtest/gtest.h>
 
-#include "pqledger/signer.hpp"
+#include "base/parallel.hpp"
+#include "providers/key_pair.hpp"
 
 namespace pqledger::testing {
 
-struct KeyPair {
-  Bytes public_key;
-  Bytes secret_key;
-};
+using providers::KeyPair;
 
 inline KeyPair generate(const Signer& signer, ByteView seed = {}) {
   const Scheme& scheme = signer.info().scheme;
@@ -23,6 +23,26 @@ inline Bytes sign(const Signer& signer, ByteView secret_key, ByteView message,
   Bytes signature(signer.info().scheme.signature_bytes);
   signature.resize(signer.load(secret_key)->sign(message, context, randomness, signature));
   return signature;
+}
+
+/// Threads sign and verify with keys whose signer and bytes have gone. ASan sees what dangles.
+inline void expect_keys_to_stand_alone(std::unique_ptr<Signer> signer) {
+  KeyPair pair = generate(*signer);
+  const auto secret = signer->load(pair.secret_key);
+  const auto key = signer->prepare(pair.public_key);
+  ASSERT_NE(key, nullptr);
+  EXPECT_EQ(signer->prepare(ByteView(pair.public_key).subspan(1)), nullptr);
+  const std::size_t room = signer->info().scheme.signature_bytes;
+  signer.reset();
+  pair = {};
+  std::atomic<int> right = 0;
+  parallel_for(2, 2, [&](std::size_t i) {
+    const Bytes message(i + 1);
+    Bytes signature(room);
+    signature.resize(secret->sign(message, {}, {}, signature));
+    right += key->verify(message, {}, signature) && !key->verify({}, {}, signature) ? 1 : 0;
+  });
+  EXPECT_EQ(right, 2);
 }
 
 /// A key of either signs in the other, and each accepts the other's signature of that message only.

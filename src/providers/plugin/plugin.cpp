@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "plugin/library.hpp"
 #include "plugin/self_test.hpp"
+#include "verifying_key.hpp"
 
 namespace pqledger::providers {
 namespace plugin {
@@ -21,6 +22,9 @@ namespace {
 struct Loaded {
   Library library;
   std::mutex* mutex;  ///< One a file, whichever manifests name it.
+
+  [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
+                            ByteView signature) const;
 };
 
 struct Plugins {
@@ -63,6 +67,12 @@ class Call {
   std::unique_lock<std::mutex> lock_;
   Draws draws_;
 };
+
+bool Loaded::verify(ByteView public_key, ByteView message, ByteView context,
+                    ByteView signature) const {
+  const Call call(*this);
+  return library.verify(public_key, message, context, signature);
+}
 
 class PluginKey : public SigningKey {
  public:
@@ -109,12 +119,11 @@ class PluginSigner : public Signer {
 
   [[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView context,
                             ByteView signature) const override {
-    const Call call(*loaded_);
-    return loaded_->library.verify(public_key, message, context, signature);
+    return loaded_->verify(public_key, message, context, signature);
   }
 
-  [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView /*public_key*/) const override {
-    return nullptr;
+  [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const override {
+    return encoded_key(info().scheme, loaded_, public_key);
   }
 
  private:
@@ -135,7 +144,7 @@ class PluginProvider : public Provider {
       if (manifest.provider == name_ && manifest.entry.scheme.name == scheme.name &&
           catalogue::same_sizes(manifest.entry.scheme, scheme)) {
         return std::make_unique<PluginSigner>(
-            Signer::Info{.scheme = manifest.entry.scheme,
+            Signer::Info{.scheme = scheme,
                          .provider = name_,
                          .provider_version = version_,
                          .reproduces_known_answers = manifest.known_answers},

@@ -10,6 +10,7 @@
 #include "pqledger/catalogue.hpp"
 #include "providers/plugin.hpp"
 #include "providers/provider.hpp"
+#include "providers/signing.hpp"
 
 namespace pqledger::testing {
 namespace {
@@ -18,23 +19,6 @@ using ::testing::HasSubstr;
 
 void load_text(const std::string& manifest) {
   providers::load_plugin(Scratch().write("plugin.toml", manifest));
-}
-
-struct Pair {
-  explicit Pair(const Signer& signer, ByteView seed = {})
-      : public_key(static_cast<std::size_t>(signer.info().scheme.public_key_bytes)),
-        secret_key(static_cast<std::size_t>(*signer.info().scheme.secret_key_bytes)) {
-    signer.generate(seed, public_key, secret_key);
-  }
-  Bytes public_key;
-  Bytes secret_key;
-};
-
-Bytes signed_by(const Signer& signer, const Pair& keys, ByteView message, ByteView context = {},
-                ByteView randomness = {}) {
-  Bytes signature(static_cast<std::size_t>(signer.info().scheme.signature_bytes));
-  signature.resize(signer.load(keys.secret_key)->sign(message, context, randomness, signature));
-  return signature;
 }
 
 std::string second_library(const std::string& provider, const std::string& randomness) {
@@ -50,13 +34,13 @@ void expect_builtin_bytes(const Signer& plugin, bool takes_context) {
   const auto builtin = open_signer(plugin.info().scheme.name + "@builtin");
   Rng rng(1);
   const Bytes seed = rng.bytes(32);
-  const Pair keys(plugin, seed);
-  EXPECT_EQ(keys.public_key, Pair(*builtin, seed).public_key);
+  const KeyPair keys = generate(plugin, seed);
+  EXPECT_EQ(keys.public_key, generate(*builtin, seed).public_key);
   const Bytes context = rng.bytes(takes_context ? 255 : 0);
   for (const std::size_t length : {0U, 5000U, 33U}) {
     const Bytes message = rng.bytes(length);
-    Bytes signature = signed_by(plugin, keys, message, context, seed);
-    EXPECT_EQ(signature, signed_by(*builtin, keys, message, context, seed));
+    Bytes signature = sign(plugin, keys.secret_key, message, context, seed);
+    EXPECT_EQ(signature, sign(*builtin, keys.secret_key, message, context, seed));
     EXPECT_TRUE(plugin.verify(keys.public_key, message, context, signature));
     EXPECT_FALSE(plugin.verify(keys.public_key, message, Bytes{1}, signature));
     EXPECT_FALSE(plugin.verify(Bytes(5), message, context, signature));
@@ -64,9 +48,9 @@ void expect_builtin_bytes(const Signer& plugin, bool takes_context) {
     signature[0] ^= 1U;
     EXPECT_FALSE(plugin.verify(keys.public_key, message, context, signature));
   }
-  EXPECT_THROW((void)signed_by(plugin, keys, seed, Bytes(takes_context ? 256 : 1)), InputError);
-  EXPECT_THROW(Pair(plugin, Bytes(31)), InputError);
-  EXPECT_THROW(Pair(plugin, Bytes(33)), InputError);
+  EXPECT_THROW(sign(plugin, keys.secret_key, seed, Bytes(takes_context ? 256 : 1)), InputError);
+  EXPECT_THROW(generate(plugin, Bytes(31)), InputError);
+  EXPECT_THROW(generate(plugin, Bytes(33)), InputError);
 }
 
 TEST(Plugin, EveryStyleGivesTheBytesOfTheSchemeBehindIt) {
@@ -100,9 +84,10 @@ TEST(Plugin, LibrariesWithTheSameSymbolsShareAProvider) {
 TEST(Plugin, ALibraryKeepsItsOwnGenerator) {
   load_text(second_library("own", ""));
   const auto plugin = open_signer("ML-DSA-65@own");
-  EXPECT_EQ(Pair(*plugin).public_key, Pair(*open_signer("ML-DSA-65"), Bytes(32, 1)).public_key);
+  EXPECT_EQ(generate(*plugin).public_key,
+            generate(*open_signer("ML-DSA-65"), Bytes(32, 1)).public_key);
   EXPECT_FALSE(plugin->info().reproduces_known_answers);
-  EXPECT_THROW(Pair(*plugin, Bytes(32)), InputError);
+  EXPECT_THROW(generate(*plugin, Bytes(32)), InputError);
 }
 
 TEST(Plugin, ANewSchemeEntersTheCatalogueAndMayVaryInLength) {
@@ -115,8 +100,8 @@ TEST(Plugin, ANewSchemeEntersTheCatalogueAndMayVaryInLength) {
   EXPECT_EQ(scheme.level, 2);
   EXPECT_EQ(scheme.status, "unlisted");
   const auto plugin = open_signer("Stretch-1");
-  const Pair keys(*plugin);
-  const Bytes signature = signed_by(*plugin, keys, Bytes(3));
+  const KeyPair keys = generate(*plugin);
+  const Bytes signature = sign(*plugin, keys.secret_key, Bytes(3));
   EXPECT_EQ(signature.size(), 2423U);
   EXPECT_TRUE(plugin->verify(keys.public_key, Bytes(3), {}, signature));
 }
@@ -128,12 +113,26 @@ TEST(Plugin, AKnownSchemeKeepsItsStatus) {
   EXPECT_EQ(open_signer("ML-DSA-44@relabel")->info().scheme.status, status);
 }
 
+TEST(Plugin, ASignerHasTheStatusThatALaterCatalogueGives) {
+  load_text(plugin_manifest("marked", {{"ML-DSA-44", "Marked-1"}}));
+  auto& known = catalogue::Catalogue::shared();
+  catalogue::Entry entry = known.at("Marked-1");
+  entry.scheme.status = "attacked";
+  known.put(entry);
+  EXPECT_EQ(open_signer("Marked-1")->info().scheme.caution(), "attacked");
+}
+
+TEST(Plugin, KeysOutliveTheirSignerAlsoInAHybrid) {
+  load_text(plugin_manifest("lasting"));
+  expect_keys_to_stand_alone(open_signer("Ed25519+ML-DSA-44@lasting"));
+}
+
 TEST(Plugin, ThreadsTakeTurnsAcrossManifestsOfOneLibrary) {
   load_text(plugin_manifest("turn0", {{"verify_size", "verify_alone"}}));
   load_text(plugin_manifest("turn1", {{"verify_size", "verify_alone"}}));
   const std::array signers{open_signer("ML-DSA-44@turn0"), open_signer("ML-DSA-44@turn1")};
-  const Pair keys(*signers[0]);
-  const Bytes signature = signed_by(*signers[0], keys, {});
+  const KeyPair keys = generate(*signers[0]);
+  const Bytes signature = sign(*signers[0], keys.secret_key, {});
   std::atomic<int> accepted = 0;
   parallel_for(40, 4, [&](std::size_t i) {
     accepted += signers.at(i % 2)->verify(keys.public_key, {}, {}, signature) ? 1 : 0;

@@ -13,16 +13,21 @@
 #include "pqledger/error.hpp"
 
 /// Real signing and verification, for measuring. None of it is audited: do not guard funds with it.
+///
+/// Threads may share a signer or a key. A key owns all that it needs, so it may outlive its signer
+/// and the bytes that it was made from. No output may overlap an input. The `context` is that of
+/// FIPS 204 and 205, of up to 255 bytes; for a scheme that has none, it must be empty.
 namespace pqledger {
 
-/// A secret key in the form that its library signs from. It must not outlive its Signer.
+/// A secret key in the form that its library signs from.
 class SigningKey {
  public:
   virtual ~SigningKey() = default;
 
   /// Returns the signature's length; `signature` needs room for the scheme's maximum. `randomness`
   /// is empty, for fresh random bytes, or the exact bytes that a known-answer test gives. Throws
-  /// InputError for an argument that the scheme does not allow, and Error if the library fails.
+  /// InputError for an argument or a key that the scheme does not allow, and Error if the library
+  /// fails.
   [[nodiscard]] virtual std::size_t sign(ByteView message, ByteView context, ByteView randomness,
                                          MutableBytes signature) const = 0;
 
@@ -34,23 +39,24 @@ class SigningKey {
   }
 };
 
-/// A public key, decoded and expanded once. It must not outlive its Signer.
+/// A public key for many verifications.
 class VerifyingKey {
  public:
   virtual ~VerifyingKey() = default;
 
+  /// The verdict of Signer::verify under this key.
   [[nodiscard]] virtual bool verify(ByteView message, ByteView context,
                                     ByteView signature) const = 0;
 };
 
-/// One provider's implementation of one scheme. Threads may share it.
+/// One provider's implementation of one scheme.
 class Signer {
  public:
   struct Info {
     Scheme scheme;
     std::string provider;
     std::string provider_version;
-    bool can_prepare = false;
+    bool can_prepare = false;  ///< Whether `prepare` does more than keep the encoded key.
     /// Whether a given seed and randomness give the bytes of the scheme's known-answer tests.
     bool reproduces_known_answers = false;
     bool can_recover = false;  ///< Whether it has `sign_recoverable` and `recover`.
@@ -68,7 +74,8 @@ class Signer {
   /// bytes, or the exact bytes that a known-answer test gives. Throws as SigningKey::sign does.
   virtual void generate(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const = 0;
 
-  /// Throws InputError for a key of the wrong length or form.
+  /// Throws InputError for a key of the wrong length. A malformed one is refused here or on
+  /// signing, if the library checks it at all.
   [[nodiscard]] virtual std::unique_ptr<SigningKey> load(ByteView secret_key) const = 0;
 
   /// Starts from the encoded key and signature, of any length: what is malformed is invalid.
@@ -86,15 +93,17 @@ class Signer {
     return verdicts;
   }
 
-  /// Null if the key is malformed, or unless `info().can_prepare`.
+  /// Null for a key of the wrong length, or one that the library finds malformed. Some libraries
+  /// find that only on verifying, and such a key accepts nothing.
   [[nodiscard]] virtual std::unique_ptr<VerifyingKey> prepare(ByteView public_key) const = 0;
 
   /// Writes the key under which a recoverable signature is valid, into a span of exactly the
   /// scheme's size. A forgery may yield some other key, so compare it with the one expected. False
-  /// if it yields none, or unless `info().can_recover`.
+  /// if it yields none. Throws InputError for a span of another size, or unless
+  /// `info().can_recover`.
   [[nodiscard]] virtual bool recover(ByteView /*message*/, ByteView /*context*/,
                                      ByteView /*signature*/, MutableBytes /*public_key*/) const {
-    return false;
+    throw InputError("this implementation has no signature that yields its key");
   }
 
  private:
@@ -102,7 +111,8 @@ class Signer {
 };
 
 /// Opens `NAME` from its default provider, or `NAME@PROVIDER`. Throws InputError if either is
-/// unknown or not usable here.
+/// unknown or not usable here. It may load liboqs, if that is installed and no other provider
+/// serves, and then gives it the system's random generator for the whole process.
 [[nodiscard]] std::unique_ptr<Signer> open_signer(std::string_view name);
 
 }  // namespace pqledger

@@ -14,7 +14,7 @@
 namespace pqledger::providers {
 
 /// Public keys that were decoded and checked once, as a node holds those of its validators. Threads
-/// may share it. It must not outlive its Signer.
+/// may share it.
 class ValidatorSet {
  public:
   virtual ~ValidatorSet() = default;
