@@ -143,6 +143,9 @@ void fall_back(Analysis& analysis) {
     if (series.pooled.count == 0 || (observed.ratio && !series.ratio)) {
       series = observed;
     }
+    // So is its ratio to any other classical scheme of which the filter keeps nothing.
+    series.classical_ratios.insert(observed.classical_ratios.begin(),
+                                   observed.classical_ratios.end());
   }
   const auto is_empty = [](const Series& series) { return series.pooled.count == 0; };
   warn_about(analysis, is_empty, "no finished round holds a timing");

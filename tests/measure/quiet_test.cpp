@@ -110,6 +110,22 @@ TEST_F(QuietProtocol, TooFewQuietSlicesGiveTheObservedFigureAndSayWhatToDo) {
       Contains(HasSubstr("too few quiet slices, so the figure is as observed; raise --seconds")));
 }
 
+TEST_F(QuietProtocol, AClassicalSchemeWithNoQuietSliceStillHasItsRatios) {
+  machine.add("C", {.verify = 50});
+  Recording recording = machine.measure({.seconds = 1, .runs = 1});
+  recording.header.subjects[2].scheme.status = "classical";
+  for (Round& round : recording.rounds) {
+    for (Block& block : round.blocks) {
+      block.is_long = block.subject == 2;
+      block.off_core_ns = block.is_long ? 1e9 : 0;
+    }
+  }
+  const Analysis analysis = analyze(recording, {.draws = 10});
+  ASSERT_TRUE(analysis.series[2].as_observed);
+  ASSERT_FALSE(analysis.series[1].as_observed);
+  EXPECT_EQ(analysis.series[1].classical_ratios.at("C").value, 200 / 50);
+}
+
 TEST_F(QuietProtocol, ALongCallCountsOnlyIfItKeptItsCore) {
   machine.clock.preemption = [](double time) { return std::fmod(time, 0.37) < 0.25 ? 1 : 0; };
   machine.add("C", {.sign = 5000}, {Operation::sign});
