@@ -1,10 +1,10 @@
 #include "study_commands.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/core.h>
 
+#include "base/line_reader.hpp"
 #include "base/shell.hpp"
 #include "base/toml_writer.hpp"
 #include "catalogue/baseline.hpp"
@@ -15,29 +15,22 @@
 namespace pqledger::cli {
 namespace {
 
+/// A file or a folder, as it is typed once it has been copied beside the report.
 std::string last_part(const std::string& path) {
-  const std::filesystem::path whole = std::filesystem::path(path).lexically_normal();
-  return shell_word((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+  return path == "-" ? path
+                     : shell_word(file_label(path.substr(0, path.find_last_not_of('/') + 1)));
 }
 
 /// Those of the options that were given, each after a space.
-std::string repeated(const Arguments& arguments, const Options& options,
+std::string repeated(const Arguments& arguments, std::initializer_list<std::string> names,
                      std::string (*word)(const std::string&) = shell_word) {
   std::string text;
-  for (const Option& option : options) {
-    for (const std::string& value : arguments.all(option.name)) {
-      text += " " + option.name + (option.value.empty() ? "" : " " + word(value));
+  for (const std::string& name : names) {
+    for (const std::string& value : arguments.all(name)) {
+      text += fmt::format(" {} {}", name, word(value));
     }
   }
   return text;
-}
-
-Options valued(std::initializer_list<const char*> names) {
-  Options options;
-  for (const char* name : names) {
-    options.push_back({name, "VALUE"});
-  }
-  return options;
 }
 
 std::optional<std::string> ledger_text(const report::Assessment& assessment) {
@@ -66,19 +59,20 @@ std::string baseline_flag(const report::Assessment& assessment, const Timings& t
 Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessment,
                  const Timings& timings, bool chosen, bool blocks_on_own_ledger) {
   Recipe recipe{.ledger_text = ledger_text(assessment)};
-  const std::string source = timings.analysis ? "run.jsonl" : shell_word(timings.label);
+  const std::string source =
+      timings.analysis ? "run.jsonl" : last_part(arguments.text_or("--timings", ""));
   const std::string ledger =
       fmt::format(" --ledger {}", recipe.ledger_text ? kLedgerFile : assessment.ledger.name);
-  const std::string schemes = repeated(arguments, valued({"--catalogue"}), last_part) +
-                              (chosen ? repeated(arguments, valued({"--plugin"}), last_part) +
-                                            repeated(arguments, valued({"--schemes", "--level"}))
-                                      : "");
-  const std::string figure = repeated(arguments, valued({"--figure"}));
-  const std::string seed = chosen ? repeated(arguments, valued({"--seed"})) : "";
+  const std::string extensions = repeated(arguments, {"--catalogue"}, last_part) +
+                                 (chosen ? repeated(arguments, {"--plugin"}, last_part) : "");
+  const std::string schemes =
+      extensions + (chosen ? repeated(arguments, {"--schemes", "--level"}) : "");
+  const std::string figure = repeated(arguments, {"--figure"});
+  const std::string seed = chosen ? repeated(arguments, {"--seed"}) : "";
   const std::string baseline = baseline_flag(assessment, timings);
   const std::string timed = "--timings " + source + schemes;
   const std::string rest = ledger + baseline + figure;
-  const std::string wanted = repeated(arguments, requirement_options());
+  const std::string wanted = report::requirement_flags(read_requirements(arguments));
   std::string blocks;
   for (const std::string& path : arguments.all("--blocks")) {
     blocks += " " + last_part(path);
@@ -89,11 +83,12 @@ Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessmen
           (timings.analysis ? "pqledger report run.jsonl" + schemes : "pqledger study " + timed) +
           rest + seed + " --out again",
       .capacity = "pqledger capacity " + recipe.flags,
-      .advise = "pqledger advise " + recipe.flags + wanted,
+      .capacity_of_any = "pqledger capacity --timings " + source + extensions + rest + seed,
+      .advise = "pqledger advise " + recipe.flags + (wanted.empty() ? "" : " ") + wanted,
       .replay = "pqledger replay" + blocks + " " + timed + (blocks_on_own_ledger ? ledger : "") +
-                figure + repeated(arguments, valued({"--receipts", "--xor-key"}), last_part),
-      .simulate = "pqledger simulate " + timed + rest +
-                  repeated(arguments, valued({"--scenario"}), last_part),
+                figure + repeated(arguments, {"--receipts", "--xor-key"}, last_part),
+      .simulate =
+          "pqledger simulate " + timed + rest + repeated(arguments, {"--scenario"}, last_part),
       .migrate = "pqledger migrate " + timed + ledger,
       .analyze = "pqledger analyze run.jsonl" + baseline + seed};
   return recipe;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -16,12 +18,32 @@ namespace pqledger::report {
 using document::format_number;
 using Kind = document::NumberFormat::Kind;
 
-std::string label_among(const Costs& costs, std::span<const Costs> all) {
-  const auto namesakes = std::ranges::count(all, costs.scheme.name,
-                                            [](const Costs& other) { return other.scheme.name; });
-  std::string label = costs.scheme.name + (namesakes > 1 ? "@" + costs.provider : "");
+namespace {
+
+std::string label_for(const Costs& costs, bool with_provider) {
+  std::string label = costs.scheme.name + (with_provider ? "@" + costs.provider : "");
   const std::string caution = costs.scheme.caution();
   return caution.empty() ? label : fmt::format("{} ({})", label, caution);
+}
+
+}  // namespace
+
+std::string label_among(const Costs& costs, std::span<const Costs> all) {
+  const auto namesakes = std::ranges::count_if(
+      all, [&](const Costs& other) { return other.scheme.name == costs.scheme.name; });
+  return label_for(costs, namesakes > 1);
+}
+
+std::vector<std::string> labels_of(std::span<const Costs> all) {
+  std::map<std::string_view, int> namesakes;
+  for (const Costs& costs : all) {
+    ++namesakes[costs.scheme.name];
+  }
+  std::vector<std::string> labels(all.size());
+  std::ranges::transform(all, labels.begin(), [&](const Costs& costs) {
+    return label_for(costs, namesakes.at(costs.scheme.name) > 1);
+  });
+  return labels;
 }
 
 std::string implementation(const Costs& costs) {
@@ -32,6 +54,11 @@ std::string implementation(const Costs& costs) {
 
 std::string implementations_note(std::span<const Costs> all) {
   std::vector<std::pair<std::string, std::vector<std::string>>> users;
+  std::set<std::pair<std::string, std::string>> listed;
+  std::map<std::string_view, int> family_sizes;
+  for (const Costs& costs : all) {
+    ++family_sizes[costs.scheme.family];
+  }
   for (const Costs& costs : all) {
     if (costs.provider.empty()) {
       continue;
@@ -41,13 +68,11 @@ std::string implementations_note(std::span<const Costs> all) {
     if (entry == users.end()) {
       entry = users.insert(users.end(), {implementation(costs), {}});
     }
-    const bool whole_family = std::ranges::count(all, costs.scheme.family, [](const Costs& other) {
-                                return other.scheme.family;
-                              }) > 1;
+    const bool whole_family = family_sizes.at(costs.scheme.family) > 1;
     const bool by_name =
         costs.scheme.is_classical() || !costs.scheme.caution().empty() || !whole_family;
     const std::string name = by_name ? label_among(costs, {}) : costs.scheme.family;
-    if (std::ranges::count(entry->second, name) == 0) {
+    if (listed.emplace(entry->first, name).second) {
       entry->second.push_back(name);
     }
   }
@@ -139,6 +164,13 @@ std::string resource(Constraint constraint) {
   constexpr std::array kNames{"block space", "verification", "propagation"};
   return fmt::format("{} ({})", kNames.at(static_cast<std::size_t>(constraint)),
                      to_string(constraint));
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text.front() >= 'a' && text.front() <= 'z') {
+    text.front() = static_cast<char>(text.front() - 'a' + 'A');
+  }
+  return text;
 }
 
 std::string number(double value) { return format_number(value); }

@@ -12,6 +12,9 @@ namespace pqledger::report {
 /// The scheme's name, then `@provider` if it is in `all` more than once, then any caution.
 [[nodiscard]] std::string label_among(const Costs& costs, std::span<const Costs> all);
 
+/// The label_among() of each, in one pass.
+[[nodiscard]] std::vector<std::string> labels_of(std::span<const Costs> all);
+
 /// "liboqs 0.16.0".
 [[nodiscard]] std::string implementation(const Costs& costs);
 
@@ -35,6 +38,9 @@ namespace pqledger::report {
 
 /// "block space (C1)".
 [[nodiscard]] std::string resource(Constraint constraint);
+
+/// With its first letter in upper case, if that is ASCII.
+[[nodiscard]] std::string capitalised(std::string text);
 
 /// Three significant digits, with thousands separators.
 [[nodiscard]] std::string number(double value);

@@ -198,7 +198,7 @@ TEST_F(Advising, TwoProvidersAreOneScheme) {
   const Advice advice = on();
   EXPECT_THAT(shortlisted(advice), ElementsAre("ML-DSA-44@fast", "ML-DSA-44@twin"));
   EXPECT_THAT(advice.schemes[1].tied_with, IsEmpty());
-  EXPECT_THAT(advice.verdict, HasSubstr("1 of 1 scheme qualifies. The choice is ML-DSA-44, at"));
+  EXPECT_THAT(advice.verdict, HasSubstr("the one scheme qualifies. The choice is ML-DSA-44, with"));
   EXPECT_FALSE(on({.max_sign_s = 2e-4}).schemes[0].eligible);
   const Advice none = on({.max_sign_s = 1e-5});
   ASSERT_EQ(none.nearest.size(), 1U);
@@ -239,6 +239,22 @@ TEST_F(Advising, ASchemeOfWhichNoTransactionFitsIsOut) {
   const Advice advice = on();
   EXPECT_THAT(advice.schemes.at(0).reasons, ElementsAre("not one transaction fits a block"));
   EXPECT_EQ(advice.nearest.at(0).flags, "--block-size 3850");
+  // Where nothing fits, the smallest transaction is nearest, and not the highest level.
+  add("ML-DSA-87", {50}, {100});
+  EXPECT_EQ(on({.min_tps = 1}).nearest.at(0).scheme, 0U);
+}
+
+TEST_F(Advising, ASchemeThatTheUplinkCannotCarryAtAllIsOut) {
+  add("ML-DSA-44", {20}, {60});
+  ledger.uplink_bits_per_s = 8 * 3849 / (10 * ledger.propagation_share);
+  EXPECT_THAT(on().schemes.at(0).reasons,
+              ElementsAre("propagation (C3) lets no transaction through"));
+  EXPECT_THAT(on().verdict, HasSubstr("the one scheme does not qualify"));
+}
+
+TEST_F(Advising, WithoutATimingOfTodaysSchemeTheShareKeptIsALowerBound) {
+  add("ML-DSA-44", {20}, {60});  // 259 of 4,484 a block.
+  EXPECT_THAT(on().verdict, HasSubstr("with 25.9 tx/s, at least 5.8% of today's"));
 }
 
 }  // namespace

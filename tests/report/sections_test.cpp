@@ -7,6 +7,7 @@
 #include "report/migration.hpp"
 #include "report/outlook.hpp"
 #include "report/replay.hpp"
+#include "report/study.hpp"
 #include "study/brief.hpp"
 
 namespace pqledger::report {
@@ -57,8 +58,8 @@ TEST(Brief, GivesTheLimitTheShortlistAndWhatBreaks) {
   costs.push_back({.scheme = find_scheme("Hawk-512")});  // Leaner still, but attacked.
   const std::string page = first_screen(published_on(load_ledger("reference"), costs));
   for (const char* words :
-       {"Block space runs out first. The leanest scheme, FN-DSA-512 (selected by NIST",
-        "carries 56.5 transactions",
+       {"Block space runs out first. Of the shortlist, FN-DSA-512 (selected by NIST",
+        "carries the most: 56.5 transactions",
         "ECDSA-secp256k1 allows 448. The best with no such caveat, ML-DSA-44, carries 25.9.",
         "<b>12.6%</b>", "<b>7.92×</b>", "network bandwidth could take 6.26× as many",
         "ML-DSA-87 keeps 3.0%, at level 5.", "blocks of 7.924 MB",
@@ -80,6 +81,52 @@ TEST(Brief, SaysFirstIfTodaysRulesAdmitNothing) {
   EXPECT_THAT(first_screen(solana, {.min_tps = 1e9}), HasSubstr("No scheme qualifies"));
 }
 
+Costs verifying_in(const char* name, double microseconds) {
+  return {.scheme = find_scheme(name),
+          .provider = "theirs",
+          .basis = Basis::imported,
+          .timings = {{Operation::verify, {{microseconds}}}}};
+}
+
+std::string first_screen_of(const std::vector<Costs>& costs) {
+  return first_screen(
+      assess(costs, {.scheme = find_scheme("secp256k1")}, load_ledger("reference"), "imported"));
+}
+
+TEST(Brief, NamesTheBestStandardEvenIfItIsBeatenAndSaysWhatWasNotTimed) {
+  // At level 5 and 118 + 1793 + 1462 bytes, FN-DSA-1024 beats ML-DSA-44 on every axis.
+  EXPECT_THAT(first_screen_of({verifying_in("FN-DSA-1024", 20),
+                               verifying_in("ML-DSA-44", 30),
+                               verifying_in("ML-DSA-65", 10),
+                               {.scheme = find_scheme("ML-DSA-87")}}),
+              ::testing::AllOf(HasSubstr("no such caveat, ML-DSA-44, carries 25.9."),
+                               HasSubstr("allows at most 448."), HasSubstr("keeps at least 6.6%"),
+                               HasSubstr("leaves out signature checking"),
+                               HasSubstr("for want of timings: ML-DSA-87.")));
+}
+
+TEST(Brief, CallsATieATie) {
+  EXPECT_THAT(first_screen_of({verifying_in("SLH-DSA-SHA2-128s", 500),
+                               verifying_in("SLH-DSA-SHAKE-128s", 500)}),
+              HasSubstr("SLH-DSA-SHAKE-128s ties with it."));
+}
+
+TEST(Sections, LeversAreForTheSchemesThatTheRequirementsLeaveOpen) {
+  const Assessment assessment =
+      assess({verifying_in("FN-DSA-512", 20), verifying_in("ML-DSA-65", 30)},
+             verifying_in("secp256k1", 30), load_ledger("reference"), "imported");
+  const auto levers = [&](const Requirements& requirements) {
+    const document::Document report = study_report(assessment, {.requirements = requirements});
+    return document::render_html(
+        {.sections = {*std::ranges::find(report.sections, "Levers", &document::Section::title)}});
+  };
+  // Too low a throughput is what levers are for.
+  EXPECT_THAT(levers({.min_level = 3, .min_tps = 1000}),
+              ::testing::AllOf(HasSubstr("For ML-DSA-65"), HasSubstr("--schemes ML-DSA-65@theirs"),
+                               ::testing::Not(HasSubstr("FN-DSA-512"))));
+  EXPECT_THAT(levers({.cnsa2 = true}), HasSubstr("No lever would make any of these schemes"));
+}
+
 // Full blocks of 55.6 MB every 6 s are 74 Mbit/s, which its uplink of 41 Mbit/s cannot carry.
 TEST(Outlook, LowersDemandUntilTodaysSchemeKeepsUp) {
   std::vector<Costs> costs = paper_costs();
@@ -90,6 +137,12 @@ TEST(Outlook, LowersDemandUntilTodaysSchemeKeepsUp) {
   EXPECT_THAT(outlook.flags, ::testing::AllOf(HasSubstr("--nodes 150"),
                                               ::testing::Not(HasSubstr("--demand 90%"))));
   EXPECT_EQ(outlook.left_behind, std::vector<std::string>{"ML-DSA-65"});
+  EXPECT_THAT(
+      network_outlook(assess({verifying_in("ML-DSA-65", 1e4)}, {.scheme = find_scheme("Ed25519")},
+                             load_ledger("cometbft"), "imported"),
+                      {}, 1)
+          .left_behind,
+      ::testing::IsEmpty());
   // Blocks of 1 MB are no larger with another scheme, and cross the network well within 10 s.
   Ledger reference = load_ledger("reference");
   reference.baseline = "Ed25519";

@@ -24,10 +24,15 @@ Counsel counsel_on(const Assessment& assessment, const Row& row, const Requireme
   counsel.undecided =
       !counsel.eligible && standing.bars.empty() &&
       std::ranges::count(misses, advising::Miss::Kind::fails, &advising::Miss::kind) == 0;
+  counsel.within_reach =
+      standing.bars.empty() && std::ranges::all_of(misses, [](const advising::Miss& miss) {
+        return miss.demand == advising::Demand::throughput;
+      });
   if (counsel.eligible) {
     if (!row.bounds.verify_tps) {
-      counsel.cautions.emplace_back(
-          "verification is not timed, so its throughput is an upper bound");
+      counsel.cautions.push_back(
+          fmt::format("{} is not timed, so its throughput is an upper bound",
+                      advising::verify_time(row) ? "today's scheme" : "verification"));
     }
     advising::add_changes(assessment, counsel);
   }
@@ -37,23 +42,7 @@ Counsel counsel_on(const Assessment& assessment, const Row& row, const Requireme
 }  // namespace
 
 std::vector<const Counsel*> Advice::shortlist() const {
-  std::vector<const Counsel*> list;
-  for (const Counsel& counsel : schemes) {
-    if (counsel.pareto) {
-      list.push_back(&counsel);
-    }
-  }
-  std::ranges::stable_sort(list, std::greater{},
-                           [](const Counsel* one) { return one->row.bounds.throughput_tps(); });
-  std::vector<const Counsel*> distinct;
-  for (const Counsel* counsel : list) {
-    if (std::ranges::none_of(distinct, [&](const Counsel* one) {
-          return one->row.costs.scheme.name == counsel->row.costs.scheme.name;
-        })) {
-      distinct.push_back(counsel);
-    }
-  }
-  return distinct;
+  return advising::by_throughput(*this, &Counsel::pareto);
 }
 
 Advice advise(const Assessment& assessment, const Requirements& requirements) {

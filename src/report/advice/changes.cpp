@@ -152,6 +152,7 @@ auto distance_of(const Row& row, std::span<const Miss> misses) {
   return std::tuple(std::ranges::count_if(misses, on_security),
                     std::ranges::any_of(misses, lacks_timing), misses.size(),
                     std::ranges::max(misses, {}, &Miss::factor).factor,
+                    row.bounds.throughput_tps() == 0 ? row.bounds.tx_bytes : 0,
                     -row.costs.scheme.level.value_or(0), -row.bounds.throughput_tps());
 }
 
@@ -167,6 +168,9 @@ void add_changes(const Assessment& assessment, Counsel& counsel) {
   }
   counsel.restoring =
       in_words(growth_for(subject_of(assessment, counsel.row), assessment.ledger, today).words);
+  if (!counsel.restoring.empty() && !counsel.row.bounds.verify_tps) {
+    counsel.restoring += ", if verification keeps up";
+  }
   counsel.changes.push_back(fmt::format("to keep today's {} tx/s: {}", number(today),
                                         counsel.restoring.empty()
                                             ? "no block limit, core count or uplink is enough"

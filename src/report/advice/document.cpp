@@ -28,10 +28,7 @@ void share(std::vector<Shared>& all, const std::string& text, const std::string&
 
 std::string as_sentences(std::vector<std::string> phrases) {
   for (std::string& phrase : phrases) {
-    if (phrase.front() >= 'a' && phrase.front() <= 'z') {
-      phrase.front() = static_cast<char>(phrase.front() - 'a' + 'A');
-    }
-    phrase += '.';
+    phrase = capitalised(phrase) + '.';
   }
   return join(phrases, " ");
 }
@@ -42,6 +39,10 @@ std::string with_standing(const Counsel& one) {
 
 std::string time_words(const std::optional<Estimate>& seconds) {
   return seconds ? format_seconds(seconds->value) : "unknown";
+}
+
+std::string rate_cell(const Capacity& bounds) {
+  return (bounds.limit_tps ? "" : "≤") + number(bounds.throughput_tps());
 }
 
 /// The shortlist first, and then by falling throughput.
@@ -97,11 +98,7 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
       .text("Status", &Counsel::standing)
       .text("Level", [](const Counsel& one) { return one.row.costs.scheme.level; })
       .quantity("Tx bytes", [](const Counsel& one) { return whole(one.row.bounds.tx_bytes); })
-      .quantity("Tx/s",
-                [](const Counsel& one) {
-                  return (one.row.bounds.limit_tps ? "" : "≤") +
-                         number(one.row.bounds.throughput_tps());
-                })
+      .quantity("Tx/s", [](const Counsel& one) { return rate_cell(one.row.bounds); })
       .quantity("Verify", [](const Counsel& one) { return time_words(verify_time(one.row)); })
       .quantity("Sign", [](const Counsel& one) { return time_words(sign_time(one.row)); })
       .text("Beaten by",
@@ -114,8 +111,7 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
       .note(fmt::format("Level: NIST's security category, from 1 to 5. Tx/s: the least that block "
                         "space, verification and the uplink allow, as if no rule stood in the way; "
                         "today {} gives {}.",
-                        assessment.baseline.name,
-                        number(assessment.baseline_bounds.throughput_tps())))
+                        assessment.baseline.name, bounded_rate(assessment.baseline_bounds)))
       .note(target_note(assessment))
       .note(
           "The shortlist (the Pareto set) is those beaten by none. To beat a scheme is to be "
@@ -130,14 +126,15 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
 document::Figure throughput_figure(const Assessment& assessment, const Counsels& eligible) {
   document::CategoryChart chart{
       .axis = {"Transactions a second"}, .series = {{}}, .row_notes_title = "Shortlist"};
-  const auto add = [&](const std::string& label, double tps, const std::string& note) {
+  const auto add = [&](const std::string& label, const Capacity& bounds, const std::string& note) {
     chart.categories.push_back(label);
-    chart.series.front().entries.push_back({.value = tps, .label = number(tps)});
+    chart.series.front().entries.push_back(
+        {.value = bounds.throughput_tps(), .label = rate_cell(bounds)});
     chart.row_notes.push_back(note);
   };
-  add(assessment.baseline.name + " (today)", assessment.baseline_bounds.throughput_tps(), "");
+  add(assessment.baseline.name + " (today)", assessment.baseline_bounds, "");
   for (const Counsel& one : eligible) {
-    add(with_standing(one), one.row.bounds.throughput_tps(), one.pareto ? "yes" : "");
+    add(with_standing(one), one.row.bounds, one.pareto ? "yes" : "");
   }
   return {"advice-throughput", "Throughput of the schemes that qualify", "modelled",
           "The least that block space, verification and the uplink allow. A shorter bar is on the "
@@ -203,7 +200,7 @@ Table restoring_table(const Assessment& assessment, const Counsels& eligible) {
       .text("Needs",
             [&](const Counsel& one) -> std::string {
               if (one.row.bounds.throughput_tps() >= today) {
-                return "nothing";
+                return one.row.bounds.verify_tps ? "nothing" : "nothing, if verification keeps up";
               }
               return one.restoring.empty() ? "more than any block limit, cores or uplink can give"
                                            : one.restoring;

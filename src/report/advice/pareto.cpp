@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <set>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -62,7 +63,6 @@ std::string shortfall(const Rival& own, const Rival& best, std::size_t axis) {
     return fmt::format("room for {} of the transactions of {}", percent(100 * value / least),
                        label);
   }
-
   return fmt::format("{} {} slower than {}", axis == kVerify ? "verifies" : "signs",
                      multiple(value / least), label);
 }
@@ -131,6 +131,46 @@ void compare_eligible(std::span<Counsel> all) {
     }
     add_shortfalls(own, rivals);
   }
+}
+
+std::vector<const Counsel*> by_throughput(const Advice& advice,
+                                          const std::function<bool(const Counsel&)>& test) {
+  std::vector<const Counsel*> list;
+  for (const Counsel& counsel : advice.schemes) {
+    if (test(counsel)) {
+      list.push_back(&counsel);
+    }
+  }
+  std::ranges::stable_sort(list, std::greater{},
+                           [](const Counsel* one) { return one->row.bounds.throughput_tps(); });
+  std::set<std::string> seen;
+  std::erase_if(
+      list, [&](const Counsel* one) { return !seen.insert(one->row.costs.scheme.name).second; });
+  return list;
+}
+
+std::vector<const Counsel*> without_caution(const Advice& advice) {
+  return by_throughput(advice,
+                       [](const Counsel& one) { return one.eligible && one.cautions.empty(); });
+}
+
+std::vector<const Counsel*> not_compared(const Advice& advice) {
+  return by_throughput(advice, [&](const Counsel& one) {
+    return one.eligible && std::ranges::none_of(advice.schemes, [&](const Counsel& other) {
+             return other.row.costs.scheme.name == one.row.costs.scheme.name &&
+                    (other.pareto || !other.beaten_by.empty());
+           });
+  });
+}
+
+std::vector<const Counsel*> leaders_of(const Assessment& assessment,
+                                       std::vector<const Counsel*> list) {
+  const auto at = [&](const Counsel* counsel, double Interval::* end) {
+    return at_end(assessment, counsel->row, end).on(assessment.ledger).throughput_tps();
+  };
+  const double least = at(list.front(), &Interval::high);
+  std::erase_if(list, [&](const Counsel* one) { return at(one, &Interval::low) < least; });
+  return list;
 }
 
 }  // namespace pqledger::report::advising

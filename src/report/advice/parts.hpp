@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,7 +33,7 @@ struct Miss {
   Demand demand = Demand::level;
   Kind kind = Kind::fails;
   std::string reason;
-  double factor = 1;  ///< By which a rate or a time falls short.
+  double factor = 1;  ///< By which a rate or a time falls short; infinite for a rate of zero.
 };
 
 [[nodiscard]] std::vector<Miss> misses_of(const Assessment& assessment, const Row& row,
@@ -51,6 +52,20 @@ struct Miss {
 
 /// Sets `pareto`, `beaten_by` and `tied_with`, and adds where each falls behind to `trade_offs`.
 void compare_eligible(std::span<Counsel> all);
+
+/// Those that pass the test, with one row for each scheme, by falling throughput.
+[[nodiscard]] std::vector<const Counsel*> by_throughput(
+    const Advice& advice, const std::function<bool(const Counsel&)>& test);
+
+/// Likewise, those that are eligible without a caution, on the shortlist or not.
+[[nodiscard]] std::vector<const Counsel*> without_caution(const Advice& advice);
+
+/// Likewise, the eligible schemes of which no row has the timings to be compared.
+[[nodiscard]] std::vector<const Counsel*> not_compared(const Advice& advice);
+
+/// The first of such a list, and those whose throughput cannot be told from its.
+[[nodiscard]] std::vector<const Counsel*> leaders_of(const Assessment& assessment,
+                                                     std::vector<const Counsel*> list);
 
 /// Sets `changes` and `restoring`.
 void add_changes(const Assessment& assessment, Counsel& counsel);
@@ -82,6 +97,13 @@ struct Note {
 
 /// "NIST level 3 or more and a final standard". Empty if there are none.
 [[nodiscard]] std::string requirements_in_words(const Requirements& requirements);
+
+/// "56.5", or "at most 56.5" where C2 is unknown.
+[[nodiscard]] std::string bounded_rate(const Capacity& bounds);
+
+/// Of today's throughput: "12.6%", after "at most" or "at least" if only one of the two has a C2.
+/// Empty if today's ledger carries nothing.
+[[nodiscard]] std::string share_of_today(const Assessment& assessment, const Row& row);
 
 [[nodiscard]] std::string verdict_of(const Assessment& assessment, const Advice& advice);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <fmt/core.h>
 
@@ -16,6 +17,9 @@ using enum Miss::Kind;
 
 /// The only signature that CNSA 2.0 allows for general use; docs/advice.md has the source.
 constexpr std::string_view kCnsaScheme = "ML-DSA-87";
+
+/// The factor by which a rate of zero falls short.
+constexpr double kNoRate = std::numeric_limits<double>::infinity();
 
 /// As the solver of remedies has it, so that a remedy's value does qualify.
 bool reaches(double tps, double wanted) { return tps >= wanted * (1 - 1e-14); }
@@ -67,7 +71,7 @@ std::optional<Miss> check_throughput(const Assessment& assessment, const Row& ro
         Demand::throughput, fails,
         fmt::format("{} allows {} tx/s, below {}", limit_words(model::limit_of(row.bounds), ledger),
                     rate_beside(tps, wanted), exact_rate(wanted)),
-        wanted / tps};
+        tps > 0 ? wanted / tps : kNoRate};
   }
   if (!row.bounds.limit_tps) {
     return Miss{Demand::throughput, unchecked,
@@ -155,8 +159,13 @@ std::vector<Miss> misses_of(const Assessment& assessment, const Row& row,
   }
   if (requirements.min_tps) {
     add(check_throughput(assessment, row, *requirements.min_tps));
-  } else if (row.bounds.tx_per_block == 0) {
-    add(Miss{Demand::throughput, fails, "not one transaction fits a block", row.bounds.tx_bytes});
+  } else if (row.bounds.throughput_tps() == 0) {
+    add(Miss{Demand::throughput, fails,
+             row.bounds.tx_per_block == 0
+                 ? "not one transaction fits a block"
+                 : limit_words(model::limit_of(row.bounds), assessment.ledger) +
+                       " lets no transaction through",
+             kNoRate});
   }
   if (requirements.max_sign_s) {
     add(check_signing(row, *requirements.max_sign_s));

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <functional>
 #include <set>
 
 #include <fmt/core.h>
@@ -11,7 +11,6 @@ namespace pqledger::report::advising {
 namespace {
 
 const std::string& name_of(const Counsel& counsel) { return counsel.row.costs.scheme.name; }
-double tps_of(const Counsel& counsel) { return counsel.row.bounds.throughput_tps(); }
 
 template <typename Test>
 std::set<std::string> names_where(const Advice& advice, Test test) {
@@ -31,42 +30,19 @@ std::string with_cautions(const std::string& name, const Counsel& counsel) {
 }
 
 std::string rate_words(const Assessment& assessment, const Counsel& counsel) {
-  const double today = assessment.baseline_bounds.throughput_tps();
-  return fmt::format(
-      "{}{} tx/s{}", counsel.row.bounds.limit_tps ? "" : "up to ", number(tps_of(counsel)),
-      today > 0 ? fmt::format(", {} of today's", percent(100 * tps_of(counsel) / today)) : "");
+  const std::string share = share_of_today(assessment, counsel.row);
+  return fmt::format("{} tx/s{}", bounded_rate(counsel.row.bounds),
+                     share.empty() ? "" : ", " + share + " of today's");
 }
 
-/// The first of `list`, and those whose throughput cannot be told from its.
-std::string leaders(const Assessment& assessment, std::span<const Counsel* const> list) {
-  const auto at = [&](const Counsel& counsel, double Interval::* end) {
-    return at_end(assessment, counsel.row, end).on(assessment.ledger).throughput_tps();
-  };
-  const double least = at(*list.front(), &Interval::high);
+std::string leaders(const Assessment& assessment, const std::vector<const Counsel*>& list) {
   std::vector<std::string> names;
-  for (const Counsel* counsel : list) {
-    if (at(*counsel, &Interval::low) >= least) {
-      names.push_back(with_cautions(name_of(*counsel), *counsel));
-    }
+  for (const Counsel* counsel : leaders_of(assessment, list)) {
+    names.push_back(with_cautions(name_of(*counsel), *counsel));
   }
   return fmt::format("{} {} the most: {}", in_few_words(names),
                      names.size() > 1 ? "tie for" : "carries",
                      rate_words(assessment, *list.front()));
-}
-
-/// Of the best final standard, where a scheme with a caution leads the shortlist.
-std::string standards_sentence(const Assessment& assessment, const Advice& advice) {
-  std::vector<const Counsel*> list;
-  for (const Counsel& counsel : advice.schemes) {
-    if (counsel.eligible && counsel.cautions.empty()) {
-      list.push_back(&counsel);
-    }
-  }
-  std::ranges::stable_sort(list, std::greater{}, [](const Counsel* one) { return tps_of(*one); });
-  std::set<std::string> seen;
-  std::erase_if(list, [&](const Counsel* one) { return !seen.insert(name_of(*one)).second; });
-  return list.empty() ? ""
-                      : fmt::format(" Of those with no caution, {}.", leaders(assessment, list));
 }
 
 std::string blockers_sentence(std::span<const Counsel* const> shortlist) {
@@ -91,7 +67,7 @@ std::string choice_sentences(const Assessment& assessment, const Advice& advice)
   const Counsel& first = *shortlist.front();
   std::string text;
   if (shortlist.size() == 1) {
-    text = fmt::format(" The choice is {}, at {}.", with_cautions(name_of(first), first),
+    text = fmt::format(" The choice is {}, with {}.", with_cautions(name_of(first), first),
                        rate_words(assessment, first));
   } else {
     std::vector<std::string> names;
@@ -104,14 +80,11 @@ std::string choice_sentences(const Assessment& assessment, const Advice& advice)
     text = fmt::format(" The shortlist is {}. {}.", in_few_words(names, 8),
                        leaders(assessment, shortlist));
   }
-  if (!first.cautions.empty()) {
-    text += standards_sentence(assessment, advice);
+  if (const auto plain = without_caution(advice); !first.cautions.empty() && !plain.empty()) {
+    text += fmt::format(" Of those with no caution, {}.", leaders(assessment, plain));
   }
   text += blockers_sentence(shortlist);
-  const auto compared =
-      names_where(advice, [](const Counsel& one) { return one.pareto || !one.beaten_by.empty(); });
-  if (const std::size_t left = names_where(advice, &Counsel::eligible).size() - compared.size();
-      left > 0) {
+  if (const std::size_t left = not_compared(advice).size(); left > 0) {
     text += fmt::format(" Not compared, for want of timings: {}.", counted(left, "scheme"));
   }
   return text;
@@ -119,7 +92,8 @@ std::string choice_sentences(const Assessment& assessment, const Advice& advice)
 
 std::string nearest_sentence(const Advice& advice) {
   if (advice.nearest.empty()) {
-    return " No requirement is the cause: each is out by its status. Try --schemes nist.";
+    return " No other requirements would help, as status alone rules out what is here. Try "
+           "--schemes nist.";
   }
   const Opening& opening = advice.nearest.front();
   const Counsel& counsel = advice.schemes[opening.scheme];
@@ -127,7 +101,31 @@ std::string nearest_sentence(const Advice& advice) {
                      join(opening.steps, ", and "));
 }
 
+std::string tally(std::size_t eligible, std::size_t all) {
+  if (all == 1) {
+    return eligible == 1 ? "the one scheme qualifies" : "the one scheme does not qualify";
+  }
+  return fmt::format("{} of {} schemes {}", eligible == 0 ? "none" : std::to_string(eligible), all,
+                     eligible > 1 ? "qualify" : "qualifies");
+}
+
 }  // namespace
+
+std::string bounded_rate(const Capacity& bounds) {
+  return (bounds.limit_tps ? "" : "at most ") + number(bounds.throughput_tps());
+}
+
+std::string share_of_today(const Assessment& assessment, const Row& row) {
+  const Capacity& today = assessment.baseline_bounds;
+  if (today.throughput_tps() == 0) {
+    return {};
+  }
+  std::string share = percent(100 * row.bounds.throughput_tps() / today.throughput_tps());
+  if (today.limit_tps.has_value() == row.bounds.limit_tps.has_value()) {
+    return share;
+  }
+  return (today.limit_tps ? "at most " : "at least ") + share;
+}
 
 std::string verdict_of(const Assessment& assessment, const Advice& advice) {
   const std::size_t all = names_where(advice, [](const Counsel&) { return true; }).size();
@@ -137,10 +135,8 @@ std::string verdict_of(const Assessment& assessment, const Advice& advice) {
   });
   const std::string asked = requirements_in_words(advice.requirements);
   std::string text =
-      fmt::format("On '{}'{}, {} of {} {}.", assessment.ledger.name,
-                  asked.empty() ? "" : ", asking for " + asked,
-                  eligible.empty() ? "none" : std::to_string(eligible.size()),
-                  counted(all, "scheme"), eligible.size() > 1 ? "qualify" : "qualifies");
+      fmt::format("On '{}'{}, {}.", assessment.ledger.name,
+                  asked.empty() ? "" : ", asking for " + asked, tally(eligible.size(), all));
   if (!open.empty()) {
     text += fmt::format(" For {} it is too close to call, or a figure is missing.",
                         in_few_words({open.begin(), open.end()}));

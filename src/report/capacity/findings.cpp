@@ -224,12 +224,13 @@ Outcome test_binding(const Assessment& view) {
 /// One row for each scheme: that of `provider` if it has the scheme, and otherwise the first.
 Assessment view_with(const Assessment& assessment, const std::string& provider) {
   std::vector<Costs> costs;
+  std::map<std::string_view, std::size_t> places;
   for (const Row& row : assessment.rows) {
-    const auto chosen = std::ranges::find(costs, row.costs.scheme.name, name_of);
-    if (chosen == costs.end()) {
+    const auto [place, is_new] = places.emplace(row.costs.scheme.name, costs.size());
+    if (is_new) {
       costs.push_back(row.costs);
     } else if (row.costs.provider == provider) {
-      *chosen = row.costs;
+      costs[place->second] = row.costs;
     }
   }
   return assessment.with(costs);
@@ -332,11 +333,14 @@ std::vector<document::Finding> findings(const Assessment& assessment) {
   return all;
 }
 
+bool rests_on_built_in_code(const Assessment& assessment) {
+  return std::ranges::any_of(view_with(assessment, "").rows, [](const Row& row) {
+    return is_ours(row.costs) && row.costs.provider == "builtin";
+  });
+}
+
 std::string fairness_note(const Assessment& assessment) {
-  const Assessment primary = view_with(assessment, "");
-  if (std::ranges::none_of(primary.rows, [](const Row& row) {
-        return is_ours(row.costs) && row.costs.provider == "builtin";
-      })) {
+  if (!rests_on_built_in_code(assessment)) {
     return {};
   }
   std::string note =
@@ -346,6 +350,7 @@ std::string fairness_note(const Assessment& assessment) {
   if (!second) {
     return note;
   }
+  const Assessment primary = view_with(assessment, "");
   std::vector<std::string> changed;
   for (const Row& row : second->view.rows) {
     if (const Row* ours = find_row(primary, row.costs.scheme.name);

@@ -112,7 +112,6 @@ document::Table every_figure(std::span<const Comparison> rows) {
              })
       .field("ours", [](const Comparison& row) { return reading_value(row.ours); })
       .field("here", [](const Comparison& row) { return reading_value(row.here); })
-
       .field("provider", provider_of)
       .field("here_over_published", &Comparison::here_over_published)
       .field("holds_here", &Comparison::holds_here)
@@ -184,10 +183,8 @@ document::Table counts(std::span<const Paper> papers, std::span<const Comparison
   table.add({.key = "paper", .heading = "Paper"}, &Paper::name).field("title", &Paper::title);
   for (const Status status : kStatuses) {
     std::string key = to_string(status);
-    std::string heading = key;
     std::ranges::replace(key, ' ', '_');
-    heading.front() = static_cast<char>(heading.front() - 'a' + 'A');
-    table.add({.key = key, .heading = heading},
+    table.add({.key = key, .heading = capitalised(to_string(status))},
               [&](const Paper& paper) { return count_of(rows, status, &paper); });
   }
   return table

@@ -1,11 +1,8 @@
 #include "study/brief.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cmath>
 #include <map>
-#include <optional>
 
 #include <fmt/core.h>
 
@@ -26,43 +23,41 @@ constexpr std::size_t kMostPoints = 5;
 
 using Shortlist = std::vector<const Row*>;
 
-std::string capitalised(std::string text) {
-  text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
-  return text;
-}
-
 std::string plain_name(Constraint constraint, const Capacity& bounds) {
   if (constraint == Constraint::payload) {
     return bounds.budget == "bytes" ? "block space" : fmt::format("the {} limit", bounds.budget);
   }
-  return constraint == Constraint::verification ? "signature checking" : "network bandwidth";
+  if (constraint == Constraint::propagation) {
+    return "network bandwidth";
+  }
+  return bounds.proving_tps && bounds.proving_tps == bounds.verify_tps ? "proof making"
+                                                                       : "signature checking";
 }
 
-std::string labels_of(const Shortlist& rows) {
+std::string few_labels(const Shortlist& rows) {
   std::vector<std::string> labels(rows.size());
   std::ranges::transform(rows, labels.begin(), &Row::label);
   return in_few_words(labels, 3);
 }
 
-/// Of today's throughput; empty if today's ledger carries nothing.
-std::optional<double> kept_percent(const Row& row, const Assessment& assessment) {
-  const double today = assessment.baseline_bounds.throughput_tps();
-  return today > 0 ? std::optional(100 * row.bounds.throughput_tps() / today) : std::nullopt;
-}
-
-Shortlist shortlist_of(const Advice& advice) {
-  Shortlist rows;
-  for (const Counsel* counsel : advice.shortlist()) {
-    rows.push_back(&counsel->row);
-  }
+Shortlist rows_of(const std::vector<const Counsel*>& counsels) {
+  Shortlist rows(counsels.size());
+  std::ranges::transform(counsels, rows.begin(), [](const Counsel* one) { return &one->row; });
   return rows;
 }
 
 /// " (selected by NIST, but not yet a standard)"; empty for a scheme that needs no caution.
-std::string cautions_on(const Row& row, const Advice& advice) {
-  const auto counsel =
-      std::ranges::find(advice.schemes, &row, [](const Counsel& one) { return &one.row; });
-  return counsel->cautions.empty() ? "" : " (" + join(counsel->cautions, "; ") + ")";
+std::string cautions_on(const Counsel& counsel) {
+  return counsel.cautions.empty() ? "" : " (" + join(counsel.cautions, "; ") + ")";
+}
+
+/// " B ties with it.", for the first of `list`; empty if none does.
+std::string ties_with_first(const Assessment& assessment, const std::vector<const Counsel*>& list) {
+  const Shortlist tied = rows_of(advising::leaders_of(assessment, list));
+  return tied.size() < 2
+             ? ""
+             : fmt::format(" {} tie{} with it.", few_labels({tied.begin() + 1, tied.end()}),
+                           tied.size() == 2 ? "s" : "");
 }
 
 /// Empty if every one of them fits.
@@ -75,38 +70,37 @@ std::string fit_words(const Shortlist& rows) {
   return fmt::format(
       "Today's rules admit {}. {}",
       fitting.empty() ? "no scheme on the shortlist"
-                      : "only " + labels_of(fitting) + " of the shortlist",
+                      : "only " + few_labels(fitting) + " of the shortlist",
       rows.front()->bounds.blockers.empty() ? "Under them, " : "If they are changed, ");
 }
 
 std::string headline(const Assessment& assessment, const Advice& advice) {
-  const Shortlist rows = shortlist_of(advice);
-  const Row& best = *rows.front();
-  const Capacity& bounds = best.bounds;
-  std::string text = capitalised(
-      fit_words(rows) + (bounds.limit ? plain_name(*bounds.limit, bounds) + " runs out first. "
-                                      : "what runs out first is unknown. "));
-  const std::string name = best.label + cautions_on(best, advice);
-  text += fmt::format("{} carries {}{} transactions a second",
-                      rows.size() > 1 ? "The leanest scheme, " + name + "," : name,
-                      bounds.limit ? "" : "at most ", number(bounds.throughput_tps()));
-  text += kept_percent(best, assessment)
-              ? fmt::format(", where today's {} allows {}.", assessment.baseline.name,
-                            number(assessment.baseline_bounds.throughput_tps()))
-              : ".";
-  const auto is_plain = [&](const Row* row) { return cautions_on(*row, advice).empty(); };
-  if (const auto standard = std::ranges::find_if(rows, is_plain);
-      standard != rows.end() && standard != rows.begin()) {
-    text += fmt::format(" The best with no such caveat, {}, carries {}.", (*standard)->label,
-                        number((*standard)->bounds.throughput_tps()));
+  const std::vector<const Counsel*> shortlist = advice.shortlist();
+  const Counsel& best = *shortlist.front();
+  const Capacity& bounds = best.row.bounds;
+  std::string text =
+      capitalised(fit_words(rows_of(shortlist)) +
+                  (bounds.limit ? plain_name(*bounds.limit, bounds) + " runs out first. "
+                                : "what runs out first is unknown. "));
+  const std::string name = best.row.label + cautions_on(best);
+  text += fmt::format(
+      "{} {} transactions a second, where today's {} allows {}.{}",
+      shortlist.size() > 1 ? "Of the shortlist, " + name + " carries the most:" : name + " carries",
+      advising::bounded_rate(bounds), assessment.baseline.name,
+      advising::bounded_rate(assessment.baseline_bounds), ties_with_first(assessment, shortlist));
+  if (const auto plain = advising::without_caution(advice);
+      !best.cautions.empty() && !plain.empty()) {
+    const Row& row = plain.front()->row;
+    text += fmt::format(" The best with no such caveat, {}, carries {}.{}", row.label,
+                        number(row.bounds.throughput_tps()), ties_with_first(assessment, plain));
   }
   return text;
 }
 
 std::vector<document::Highlight> key_figures(const Row& best, const Assessment& assessment) {
   std::vector<document::Highlight> all;
-  if (const auto kept = kept_percent(best, assessment)) {
-    all.push_back({percent(*kept), "of today's throughput kept, with " + best.label});
+  if (const std::string kept = advising::share_of_today(assessment, best); !kept.empty()) {
+    all.push_back({kept, "of today's throughput kept, with " + best.label});
   }
   if (const auto fee = best.bounds.fee_multiple) {
     all.push_back({multiple(*fee), "today's fee, at unchanged prices"});
@@ -156,7 +150,7 @@ document::Topic limit_topic(const Assessment& assessment, const Shortlist& rows)
                     members.size() == all.size() && all.size() > 2
                         ? fmt::format("all {} {} schemes", all.size(),
                                       rows.empty() ? "post-quantum" : "shortlisted")
-                        : labels_of(members)));
+                        : few_labels(members)));
   }
   if (!rows.empty() && rows.front()->bounds.limit_tps > 0) {
     topic.points.push_back(margin_point(*rows.front()));
@@ -166,6 +160,10 @@ document::Topic limit_topic(const Assessment& assessment, const Shortlist& rows)
         "Today's figure is itself set by signature checking, with {}. Faster code would "
         "raise it, and lower every share kept.",
         implementation(assessment.baseline_costs)));
+  } else if (!assessment.baseline_bounds.limit) {
+    topic.points.push_back(
+        fmt::format("Today's figure leaves out signature checking, for want of a timing of {}.",
+                    assessment.baseline.name));
   }
   const Ledger& ledger = assessment.ledger;
   std::vector<std::string> assumed{
@@ -174,7 +172,7 @@ document::Topic limit_topic(const Assessment& assessment, const Shortlist& rows)
       "an uplink of " + format_bits_per_second(ledger.uplink_bits_per_s)};
   std::ranges::move(lever_phrases(ledger), std::back_inserter(assumed));
   topic.points.push_back(fmt::format("This assumes {}.", in_words(assumed)));
-  if (!fairness_note(assessment).empty()) {
+  if (rests_on_built_in_code(assessment)) {
     topic.points.emplace_back(
         "Signature checking was timed with faster code than most nodes run; the findings say what "
         "changes without it.");
@@ -183,27 +181,33 @@ document::Topic limit_topic(const Assessment& assessment, const Shortlist& rows)
 }
 
 document::Topic shortlist_topic(const Assessment& assessment, const Advice& advice) {
-  const Shortlist rows = shortlist_of(advice);
+  const std::vector<const Counsel*> shortlist = advice.shortlist();
+  const Shortlist rows = rows_of(shortlist);
   document::Topic topic{"The shortlist"};
   if (const std::string asked = advising::requirements_in_words(advice.requirements);
       !asked.empty()) {
     topic.points.push_back(fmt::format("The requirement is {}.", asked));
   }
-  for (const Row* row : std::span(rows).first(std::min(rows.size(), kMostPoints))) {
-    const Scheme& scheme = row->costs.scheme;
-    const auto kept = kept_percent(*row, assessment);
-    topic.points.push_back(fmt::format(
-        "{} {}{}{}.", row->label,
-        kept ? "keeps " + percent(*kept) : "carries " + number(row->bounds.throughput_tps()),
-        scheme.level ? fmt::format(", at level {}", *scheme.level) : "",
-        cautions_on(*row, advice)));
+  for (const Counsel* counsel : std::span(shortlist).first(std::min(rows.size(), kMostPoints))) {
+    const Row& row = counsel->row;
+    const auto level = row.costs.scheme.level;
+    const std::string kept = advising::share_of_today(assessment, row);
+    topic.points.push_back(
+        fmt::format("{} {}{}{}.", row.label,
+                    kept.empty() ? "carries " + advising::bounded_rate(row.bounds) + " a second"
+                                 : "keeps " + kept,
+                    level ? fmt::format(", at level {}", *level) : "", cautions_on(*counsel)));
   }
   if (rows.size() > kMostPoints) {
     topic.points.push_back(
-        fmt::format("Also {}.", labels_of({rows.begin() + kMostPoints, rows.end()})));
+        fmt::format("Also {}.", few_labels({rows.begin() + kMostPoints, rows.end()})));
+  }
+  if (const Shortlist untimed = rows_of(advising::not_compared(advice)); !untimed.empty()) {
+    topic.points.push_back(
+        fmt::format("Not compared, for want of timings: {}.", few_labels(untimed)));
   }
   topic.points.emplace_back("Security levels run from 1, as strong as AES-128, to 5, as AES-256.");
-  if (const std::string& restoring = advice.shortlist().front()->restoring; !restoring.empty()) {
+  if (const std::string& restoring = shortlist.front()->restoring; !restoring.empty()) {
     topic.points.push_back(fmt::format("{} would restore today's throughput with {}.",
                                        rows.front()->label, restoring));
   }
@@ -215,7 +219,7 @@ template <typename Test>
 std::string whom(const Shortlist& rows, Test applies) {
   Shortlist some = rows;
   std::erase_if(some, [&](const Row* row) { return !applies(*row); });
-  return some.size() == rows.size() && rows.size() > 1 ? "all of these schemes" : labels_of(some);
+  return some.size() == rows.size() && rows.size() > 1 ? "all of these schemes" : few_labels(some);
 }
 
 void add_rule_points(std::vector<std::string>& points, const Shortlist& rows,
@@ -244,13 +248,15 @@ void add_rule_points(std::vector<std::string>& points, const Shortlist& rows,
   }
 }
 
-document::Topic breakage_topic(const Assessment& assessment, const Shortlist& rows,
+/// What depends on one scheme is given for `best`.
+document::Topic breakage_topic(const Assessment& assessment, const Shortlist& rows, const Row& best,
                                const std::vector<std::string>& left_behind) {
   document::Topic topic{"What breaks"};
   std::vector<std::string>& points = topic.points;
   add_rule_points(points, rows, assessment.ledger);
   if (points.empty()) {
-    points.emplace_back("No rule in the ledger's profile forbids these schemes.");
+    points.push_back(fmt::format("No rule in the ledger's profile forbids {}.",
+                                 rows.size() > 1 ? "these schemes" : rows.front()->label));
   }
   if (const std::string who = whom(
           rows, [&](const Row& row) { return std::ranges::count(left_behind, row.label) > 0; });
@@ -260,12 +266,14 @@ document::Topic breakage_topic(const Assessment& assessment, const Shortlist& ro
                     "falls behind with {}.",
                     who));
   }
-  const Row& best = *rows.front();
   const Ledger& ledger = assessment.ledger;
   if (ledger.overhead.validators > 0) {
-    points.push_back(fmt::format("With {}, a block's header and votes take {}, up from {}.",
-                                 best.label, format_bytes(best.bounds.overhead_bytes),
-                                 format_bytes(assessment.baseline_bounds.overhead_bytes)));
+    points.push_back(fmt::format(
+        "With {}, a block's header{} take {}, against {} today.", best.label,
+        model::proof_for(best.costs.scheme, ledger.levers) != nullptr ? ", votes and proofs"
+                                                                      : " and votes",
+        format_bytes(best.bounds.overhead_bytes),
+        format_bytes(assessment.baseline_bounds.overhead_bytes)));
   }
   if (const auto count = ledger.holdings.count;
       count && best.bounds.tx_per_block > 0 && !ledger.levers.proof) {
@@ -283,20 +291,23 @@ document::Topic breakage_topic(const Assessment& assessment, const Shortlist& ro
 
 Brief brief_of(const Assessment& assessment, const Advice& advice,
                const std::vector<std::string>& left_behind) {
-  const Shortlist rows = shortlist_of(advice);
-  if (keeping_most(assessment).empty()) {
+  const Shortlist rows = rows_of(advice.shortlist());
+  const Shortlist all = keeping_most(assessment);
+  if (all.empty()) {
     return {.verdict = capacity_verdict(assessment)};
   }
   if (rows.empty()) {
+    const Row& nearest =
+        advice.nearest.empty() ? *all.front() : advice.schemes[advice.nearest.front().scheme].row;
     return {.verdict = advice.verdict,
             .topics = {limit_topic(assessment, rows),
                        {"The shortlist", {"No scheme qualifies; the advice says why."}},
-                       breakage_topic(assessment, keeping_most(assessment), left_behind)}};
+                       breakage_topic(assessment, all, nearest, left_behind)}};
   }
   return {headline(assessment, advice),
           key_figures(*rows.front(), assessment),
           {limit_topic(assessment, rows), shortlist_topic(assessment, advice),
-           breakage_topic(assessment, rows, left_behind)}};
+           breakage_topic(assessment, rows, *rows.front(), left_behind)}};
 }
 
 }  // namespace pqledger::report

@@ -104,7 +104,9 @@ Outlook outlook_on(const Assessment& assessment, network::Scenario scenario, boo
   if (!preface.empty()) {
     outlook.section.blocks.insert(outlook.section.blocks.begin(), document::Paragraph{preface});
   }
-  if (!is_own || keeps_up_today(assessment, scenario, threads)) {
+  // Without a timing of today's scheme, nothing shows that the network keeps up with it.
+  if (assessment.baseline_bounds.verify_tps &&
+      (!is_own || keeps_up_today(assessment, scenario, threads))) {
     for (std::size_t i = 0; i < assessment.rows.size(); ++i) {
       if (results.at(0, i).keeps_up == false) {
         outlook.left_behind.push_back(assessment.rows[i].label);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "capacity/baseline_choice.hpp"
 #include "capacity/figures.hpp"
@@ -152,6 +153,36 @@ Section measurement_section(const Assessment& assessment, const measure::Analysi
   return section;
 }
 
+/// The levers, and what restores throughput, for the schemes that a lever could make eligible.
+std::vector<Section> lever_sections(const Assessment& assessment, const Advice& advice,
+                                    const StudyCommands& commands) {
+  std::vector<Costs> costs;
+  std::vector<std::string> names;
+  for (const Counsel& counsel : advice.schemes) {
+    if (counsel.within_reach) {
+      const Costs& one = costs.emplace_back(counsel.row.costs);
+      names.push_back(one.scheme.name + (one.provider.empty() ? "" : "@" + one.provider));
+    }
+  }
+  const Assessment chosen = costs.empty() ? assessment : assessment.with(costs);
+  std::string command = commands.capacity;
+  std::string preface =
+      costs.empty() ? "No lever would make any of these schemes qualify; the advice says why. "
+                    : "";
+  if (keeping_most(chosen).size() < keeping_most(assessment).size()) {
+    command = commands.capacity_of_any + " --schemes " + shell_word(join(names, ","));
+    preface = "Only the schemes that qualify, or lack only throughput, are shown. ";
+  }
+  std::vector<Section> sections;
+  for (Part part : {lever_ranking(chosen), restoration(chosen)}) {
+    if (!part.verdict.empty()) {
+      part.section.blocks.insert(part.section.blocks.begin(), Paragraph{preface + part.verdict});
+    }
+    sections.push_back(made_by(command + " --levers", std::move(part.section)));
+  }
+  return sections;
+}
+
 /// What the ledger's own figures say.
 std::vector<Section> ledger_sections(const Assessment& assessment, const Advice& advice,
                                      const StudyCommands& commands) {
@@ -174,10 +205,7 @@ std::vector<Section> ledger_sections(const Assessment& assessment, const Advice&
   sections.push_back(what_if_section(assessment));
   if (!keeping_most(assessment).empty()) {
     sections.push_back(made_by(commands.advise, advice_section(assessment, advice)));
-    for (Part part : {lever_ranking(assessment), restoration(assessment)}) {
-      part.section.blocks.insert(part.section.blocks.begin(), Paragraph{part.verdict});
-      sections.push_back(made_by(commands.capacity + " --levers", std::move(part.section)));
-    }
+    std::ranges::move(lever_sections(assessment, advice, commands), std::back_inserter(sections));
   }
   sections.push_back({"Fees and storage", {load_table(assessment)}});
   for (Section& section : sections) {

@@ -34,7 +34,7 @@ std::string protocol_text(const Analysis& analysis) {
 
 std::string filter_note(const Analysis& analysis) {
   if (analysis.probes.empty()) {
-    return "It has no control probes, so drift of the machine is mistaken for a scheme's cost.";
+    return "There are no control probes, so the machine's drift counts as a scheme's cost.";
   }
   if (analysis.quietness) {
     return analysis.quietness->contended_throughout

@@ -23,7 +23,8 @@ namespace pqledger::document {
 /// A fragment for \input that needs only the booktabs package.
 [[nodiscard]] std::string render_latex(const Document& document);
 
-/// One self-contained page with the verdict first. It loads nothing and runs no script.
+/// One self-contained page with the verdict first. It loads nothing, and its only script is that of
+/// a what-if panel.
 [[nodiscard]] std::string render_html(const Document& document);
 
 /// A standalone SVG file, with the figure's title and basis drawn above the chart.

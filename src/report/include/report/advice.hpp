@@ -26,6 +26,7 @@ struct Counsel {
   bool pareto = false;  ///< On the shortlist: eligible, as fully timed as any, and unbeaten.
   /// Out only for requirements that could not be checked, or were too close to call.
   bool undecided = false;
+  bool within_reach = false;  ///< Eligible, or out only for throughput, which a lever may raise.
   std::vector<std::string> reasons;     ///< All for which it is out. Empty if it is eligible.
   std::vector<std::string> trade_offs;  ///< Empty unless it is eligible.
   /// Its blockers, and then `restoring` as a demand. Empty unless it is eligible.

@@ -13,8 +13,11 @@ namespace pqledger::report {
 /// against liboqs: as measured beside it, or else as the paper timed it.
 [[nodiscard]] std::vector<document::Finding> findings(const Assessment& assessment);
 
-/// Says that the built-in verifiers are unusually fast, and what changes with liboqs. Empty if none
-/// of them was timed.
+/// Whether a post-quantum scheme's first row was timed with the built-in vector code.
+[[nodiscard]] bool rests_on_built_in_code(const Assessment& assessment);
+
+/// Says that the built-in verifiers are unusually fast, and what changes with liboqs. Empty unless
+/// the above holds.
 [[nodiscard]] std::string fairness_note(const Assessment& assessment);
 
 }  // namespace pqledger::report

@@ -19,6 +19,7 @@ namespace pqledger::report {
 struct StudyCommands {
   std::string itself;
   std::string capacity;
+  std::string capacity_of_any;  ///< The same without a choice of schemes, so that one can be added.
   std::string advise;
   std::string replay;
   std::string simulate;  ///< Without the flags that the outlook adds.
