@@ -13,6 +13,7 @@
 #include "profile/protocol.hpp"
 #include "profile/shelf.hpp"
 #include "providers/provider.hpp"
+#include "report/reproduction.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -46,6 +47,14 @@ Words scheme_words(bool with_families) {
 Words source_words() {
   Words words = import::published_names();
   words.emplace_back("paper");
+  return words;
+}
+
+Words paper_words() {
+  Words words;
+  for (const auto& paper : report::reproduction::papers_named({})) {
+    words.push_back(paper.name);
+  }
   return words;
 }
 
@@ -120,7 +129,16 @@ Candidates argument_candidates(const Command& command) {
   if (command.name == manual_command().name) {
     return {.words = manual_forms()};
   }
+  if (command.files->name == "PAPER") {
+    return {.words = paper_words()};
+  }
   return {.words = built_in_words(command.files->name), .paths = Candidates::Paths::files};
+}
+
+std::vector<std::string> provider_candidates() {
+  Words words = providers::provider_names();
+  words.emplace_back(catalogue::kAllProviders);
+  return words;
 }
 
 }  // namespace pqledger::cli

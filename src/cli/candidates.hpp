@@ -22,4 +22,7 @@ struct Candidates {
 /// For the words that follow no option.
 [[nodiscard]] Candidates argument_candidates(const Command& command);
 
+/// For what follows the `@` after a scheme.
+[[nodiscard]] std::vector<std::string> provider_candidates();
+
 }  // namespace pqledger::cli

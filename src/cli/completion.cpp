@@ -12,13 +12,16 @@ namespace {
 // It uses nothing of the bash-completion package, so that it also works when it is sourced alone.
 constexpr std::string_view kBashFunction = R"sh(
 _pqledger() {
-  local current=$2 previous=${COMP_WORDS[COMP_CWORD - 1]} words='' paths='' list='' options=''
-  local head='' word
-  # Bash splits --option=value at the sign.
-  if [[ ${COMP_WORDS[COMP_CWORD]} == = ]]; then
+  local current=$2 previous words='' paths='' list='' options='' head='' word first=$COMP_CWORD
+  # Bash splits NAME@provider and --option=value at the sign, but keeps an @ in the current word.
+  while ((first > 2)) && [[ ${COMP_WORDS[first]} == @ || ${COMP_WORDS[first - 1]} == @ ]]; do
+    ((first--))
+  done
+  previous=${COMP_WORDS[first - 1]}
+  if [[ ${COMP_WORDS[first]} == = ]]; then
     current=${current#=}
   elif [[ $previous == = ]]; then
-    previous=${COMP_WORDS[COMP_CWORD - 2]}
+    previous=${COMP_WORDS[first - 2]}
   fi
 
   if ((COMP_CWORD == 1)); then
@@ -37,6 +40,9 @@ _pqledger() {
 
   if [[ $list && $current == *,* ]]; then
     head=${current%,*}, current=${current##*,}
+  fi
+  if [[ $words && ! $paths && $current == *@* ]]; then
+    head+=${current%@*}@ current=${current##*@} words=$_pqledger_providers
   fi
   COMPREPLY=()
   local IFS=' '
@@ -64,6 +70,7 @@ _pqledger_offer() {{
   local kind=$1 result=1
   local -a names=("${{@:2}}")
   [[ $kind == list ]] && compset -P '*,'
+  [[ $kind == (list|none) ]] && compset -P '*@' && names=({})
   _pqledger_words && result=0
   case $kind in
     files) _files && result=0 ;;
@@ -170,11 +177,13 @@ std::string bash_completion(const std::vector<Command>& commands) {
     value_cases += fmt::format("    {})\n      {} ;;\n", join(patterns, " | "), assignments);
   }
   return fmt::format(
-      "# Written by `pqledger manual bash`.\n\n_pqledger_commands='{}'\n\n"
+      "# Written by `pqledger manual bash`.\n\n_pqledger_commands='{}'\n"
+      "_pqledger_providers='{}'\n\n"
       "_pqledger_command() {{\n  case $1 in\n{}  esac\n}}\n\n"
       "# Fails unless the second word is an option of that command, and takes a value.\n"
       "_pqledger_value() {{\n  case $1$2 in\n{}    *) return 1 ;;\n  esac\n}}\n{}",
-      join(names, " "), command_cases, value_cases, kBashFunction);
+      join(names, " "), join(provider_candidates(), " "), command_cases, value_cases,
+      kBashFunction);
 }
 
 std::string zsh_completion(const std::vector<Command>& commands) {
@@ -184,7 +193,7 @@ std::string zsh_completion(const std::vector<Command>& commands) {
     summaries += fmt::format("    '{}:{}'\n", command.name, zsh_escaped(command.summary, "\\"));
     cases += zsh_case(command);
   }
-  return fmt::format(kZshFunction, summaries, cases);
+  return fmt::format(kZshFunction, join(provider_candidates(), " "), summaries, cases);
 }
 
 }  // namespace pqledger::cli

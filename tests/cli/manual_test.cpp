@@ -68,6 +68,11 @@ TEST_F(Manual, BashCompletesCommandsOptionsAndValues) {
   EXPECT_EQ(offered("capacity --out com"), "common");
   EXPECT_EQ(offered("capacity --cores ''"), "");
   EXPECT_EQ(offered("measure --schemes Ed25519,ml-dsa-6"), "Ed25519,ML-DSA-65");
+  EXPECT_EQ(offered("measure --schemes Ed25519,ML-DSA-44@po"), "Ed25519,ML-DSA-44@portable");
+  EXPECT_EQ(offered("measure --schemes = ML-DSA-44 @ portable,ed255"), "portable,Ed25519");
+  EXPECT_EQ(offered("measure --baseline P-256 @"),
+            "@secp256k1 @builtin @portable @openssl @liboqs @blst @all");
+  EXPECT_EQ(offered("reproduce pq"), "pqcinblock");
   EXPECT_EQ(offered("simulate --scenario me"), "mesh");
   EXPECT_EQ(offered("capacity --timings he"), "here");
   EXPECT_EQ(offered("migrate --timings he"), "");
@@ -87,11 +92,13 @@ TEST_F(Manual, ZshCompletesOnATerminal) {
     zpty -w shell 'autoload compinit; compinit -u -D; pqledger() { echo $* >>typed }'
     zpty -w shell $'pqledger capac\t--ledger comet\t--key=st\t--schemes Ed25519,ml-dsa-6\t'
     zpty -w shell $'pqledger analyze type.z\t--form\tj\t'
+    zpty -w shell $'pqledger measure --schemes P-256@op\t--baseline Ed25519@op\t'
     zpty -w shell exit
     zpty -r shell >/dev/null)");
   EXPECT_EQ(shell("pqledger manual zsh >_pqledger; timeout 60 zsh -f type.zsh; cat typed").out,
             "capacity --ledger cometbft --key=stored --schemes Ed25519,ML-DSA-65\n"
-            "analyze type.zsh --format=json\n");
+            "analyze type.zsh --format=json\n"
+            "measure --schemes P-256@openssl --baseline Ed25519@openssl\n");
 }
 
 TEST_F(Manual, RefusesAnUnknownForm) {

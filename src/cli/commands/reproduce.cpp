@@ -140,7 +140,7 @@ Command reproduce_command() {
   return {.name = "reproduce",
           .summary = "Set the papers' published figures beside ours and this machine's",
           .example = "pqledger reproduce main pqcinblock --timings paper",
-          .files = Option{"PAPERS", "",
+          .files = Option{"PAPER", "",
                           "main, pqcinblock, chain-prototype or consensus-certificates\n(default: "
                           "all four)"},
           .options = timings + reproduce_seconds_option() + reproduce_simulation_options() +
