@@ -43,9 +43,8 @@ bool add_matches(std::vector<Costs>& chosen, const Request& request,
   for (const Costs& costs : available) {
     if (is_of(request, costs)) {
       found = true;
-      if (std::ranges::none_of(chosen, [&](const Costs& one) {
-            return is_of({costs.scheme, costs.provider}, one);
-          })) {
+      const Request exact{costs.scheme, costs.provider};
+      if (std::ranges::none_of(chosen, [&](const Costs& one) { return is_of(exact, one); })) {
         chosen.push_back(costs);
       }
     }
@@ -78,6 +77,9 @@ void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis)
   std::erase_if(analysis.series, [&](const measure::Series& series) {
     return std::ranges::none_of(requests,
                                 [&](const Request& request) { return is_asked(request, series); });
+  });
+  std::erase_if(analysis.scaling, [&](const measure::Scaling& scaling) {
+    return std::ranges::count(analysis.series, scaling.subject, &measure::Series::subject) == 0;
   });
   for (const Request& request : requests) {
     if ((request.by_name || analysis.series.empty()) &&

@@ -60,6 +60,21 @@ void refuse_extras(const Command& command, const std::vector<std::string>& extra
   }
 }
 
+void check_values(const Command& command, const Arguments::Values& values) {
+  for (const auto& [name, given] : values) {
+    // CLI11 would take the next option for a missing value.
+    if (std::ranges::any_of(given, [](const std::string& value) {
+          return trim(value).empty() || value.starts_with("--");
+        })) {
+      throw InputError(
+          fmt::format("{} needs a value; see `pqledger {} --help`", name, command.name));
+    }
+    if (given.size() > 1 && !std::ranges::find(command.options, name, &Option::name)->repeatable) {
+      throw InputError(fmt::format("{} is given more than once; keep one", name));
+    }
+  }
+}
+
 /// Empty if the words ask for help, which is then printed.
 std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> words) {
   CLI::App app(command.summary + ".", "pqledger " + command.name);
@@ -76,7 +91,7 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
     const auto keep = [&](const std::string& value) { values[option.name].push_back(value); };
     app.add_option_function<std::string>(option.name, keep, option.help)
         ->type_name(option.value)
-        ->trigger_on_parse(option.repeatable);
+        ->trigger_on_parse();
   }
   if (command.files) {
     app.add_option(command.files->name, files, command.files->help)->type_name("");
@@ -91,15 +106,7 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
     throw InputError(fmt::format("{}; see `pqledger {} --help`", error.what(), command.name));
   }
   refuse_extras(command, app.remaining());
-  for (const auto& [name, given] : values) {
-    // CLI11 would take the next option for a missing value.
-    if (std::ranges::any_of(given, [](const std::string& value) {
-          return trim(value).empty() || value.starts_with("--");
-        })) {
-      throw InputError(
-          fmt::format("{} needs a value; see `pqledger {} --help`", name, command.name));
-    }
-  }
+  check_values(command, values);
   if (command.files && command.needs_files && files.empty()) {
     throw InputError(fmt::format("name at least one file, as in `{}`", command.example));
   }

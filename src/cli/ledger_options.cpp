@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "catalogue/baseline.hpp"
+#include "model/levers.hpp"
 #include "options.hpp"
 #include "profile/ledger_tree.hpp"
 #include "profile/proofs.hpp"
@@ -45,34 +46,19 @@ class Editor {
   Ledger* ledger_;
 };
 
-std::pair<std::string, std::string> assignment(const std::string& text, const char* example) {
-  const std::vector<std::string> sides = split(text, '=');
-  if (sides.size() != 2) {
-    throw InputError(
-        fmt::format("'{}' is not a name and a value; write it like {}", text, example));
-  }
-  return {sides[0], sides[1]};
+/// "4M" or "4MB".
+std::int64_t parse_limit(std::string_view text) {
+  return lower_case(text).ends_with('b') ? parse_bytes(text) : parse_count(text);
 }
 
-/// A target keeps its share of the limit.
 void set_budget(Ledger& ledger, const std::string& text) {
-  const auto [name, amount] = assignment(text, "gas=100M");
+  const auto [name, amount] = name_and_value(text, "gas=100M");
   std::vector<std::string_view> names{ledger.size_unit};
   for (const Budget& budget : ledger.other_budgets) {
     names.emplace_back(budget.name);
   }
   const std::size_t index = choose("budget", name, names);
-  const std::int64_t limit =
-      lower_case(amount).ends_with('b') ? parse_bytes(amount) : parse_count(amount);
-  if (index == 0) {
-    ledger.block_bytes = limit;
-    return;
-  }
-  Budget& budget = ledger.other_budgets[index - 1];
-  if (budget.target && budget.limit) {
-    budget.target = std::llround(real(*budget.target) / real(*budget.limit) * real(limit));
-  }
-  budget.limit = limit;
+  model::set_limit(ledger, index, real(parse_limit(amount)));
 }
 
 void set_compression(Compression& rates, const std::string& text) {
@@ -82,7 +68,7 @@ void set_compression(Compression& rates, const std::string& text) {
   }
   const std::array fields{&rates.signature, &rates.key, &rates.fixed};
   for (const std::string& item : split(text, ',')) {
-    const auto [name, rate] = assignment(item, "signature=5%,fixed=30%");
+    const auto [name, rate] = name_and_value(item, "signature=5%,fixed=30%");
     *fields.at(
         choose("field", name, std::to_array<std::string_view>({"signature", "key", "fixed"}))) =
         parse_share(rate);
@@ -113,7 +99,8 @@ void adopt_voting(Ledger& ledger, const Ledger& other) {
 }
 
 void edit_rules(Editor& editor, Ledger& ledger) {
-  editor.set("--block-size", ledger.block_bytes, parse_bytes);
+  editor.set("--block-size", ledger.block_bytes,
+             ledger.size_unit == "bytes" ? parse_bytes : parse_limit);
   editor.edit("--budget", [&](const std::string& text) { set_budget(ledger, text); });
   editor.set("--interval", ledger.interval_s, parse_seconds);
   editor.set("--fixed-bytes", ledger.fixed_bytes, parse_bytes);
@@ -169,34 +156,15 @@ void spell_out(std::vector<std::string>& schemes) {
   schemes = std::move(names);
 }
 
-}  // namespace
-
-Ledger spelled_out(Ledger ledger, const std::string& source) {
-  const char* key = "baseline";
-  try {
-    ledger.baseline = catalogue::Catalogue::shared().select_one(ledger.baseline).text();
-    key = "schemes";
-    for (Verifier& verifier : ledger.verifiers) {
-      spell_out(verifier.schemes);
-    }
-    if (ledger.levers.proof) {
-      spell_out(ledger.levers.proof->schemes);
-    }
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}: {}", source, key, error.what()));
-  }
-  return ledger;
-}
-
 Options rule_options() {
   return {{"--ledger", "NAME|FILE", "One that `pqledger ledgers` lists, or a TOML file"},
-          {"--block-size", "BYTES", "Such as 2MB or 1MiB; on Bitcoin, the weight limit"},
+          {"--block-size", "BYTES", "Such as 2MB or 1MiB; on Bitcoin the weight, such as 8M"},
           {"--budget", "NAME=LIMIT", "Any budget's limit, such as gas=100M", true},
           {"--interval", "TIME", "Between blocks, such as 400ms or 10min"},
           {"--fixed-bytes", "BYTES", "All of a transaction but its keys and signatures"},
           {"--uplink", "RATE", "Such as 50Mbit/s"},
           {"--propagation-share", "P", "Of the interval, in which a block must be sent"},
-          {"--cores", "N", "That verify signatures, assumed to scale linearly"},
+          {"--cores", "N", "That verify; the gain is linear, or as a run with --threads found it"},
           {"--key", "MODE", "carried, stored or recovered"},
           {"--signatures", "N", "A transaction"},
           {"--consensus", "NAME|FILE",
@@ -218,6 +186,25 @@ Options lever_options() {
       {"--proof-size", "BYTES", "Of a proof that replaces a block's signatures"},
       {"--proving-rate", "N", "Signatures that a prover aggregates in a second"},
       {"--migrated", "P", "The share of transactions in the new scheme (default: 100%)"}};
+}
+
+}  // namespace
+
+Ledger spelled_out(Ledger ledger, const std::string& source) {
+  const char* key = "baseline";
+  try {
+    ledger.baseline = catalogue::Catalogue::shared().select_one(ledger.baseline).text();
+    key = "schemes";
+    for (Verifier& verifier : ledger.verifiers) {
+      spell_out(verifier.schemes);
+    }
+    if (ledger.levers.proof) {
+      spell_out(ledger.levers.proof->schemes);
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}: {}", source, key, error.what()));
+  }
+  return ledger;
 }
 
 Options ledger_options() { return rule_options() + lever_options(); }

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "catalogue/baseline.hpp"
@@ -15,11 +17,28 @@ namespace {
 
 using catalogue::Catalogue;
 
-catalogue::Request one_scheme(const std::string& name) {
-  return Catalogue::shared().select_one(name);
+Options threads_option() {
+  return {{"--threads", "N",
+           "That analyse a run or simulate (default: all cores); no effect where\nneither is done. "
+           "Above 1, a "
+           "measurement also times\nverification on that many at once"}};
+}
+
+Options baseline_option() {
+  return {{"--baseline", "NAME",
+           "What ratios refer to (default: ECDSA-secp256k1, or the ledger's\nown); level-matched "
+           "sets times against P-256, P-384 or P-521"}};
 }
 
 }  // namespace
+
+std::pair<std::string, std::string> name_and_value(const std::string& text, const char* example) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || trim(text.substr(equals + 1)).empty()) {
+    throw InputError(fmt::format("write a name and a value, like {}", example));
+  }
+  return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
 
 Options format_option() {
   return {{"--format", "FORMAT", "table (default), json, csv, markdown or latex"}};
@@ -27,12 +46,6 @@ Options format_option() {
 
 Format read_format(const Arguments& arguments) {
   return arguments.parsed("--format", parse_format).value_or(Format::table);
-}
-
-Options threads_option() {
-  return {{"--threads", "N",
-           "Threads for work that is not timed (default: all cores). Above 1,\na measurement also "
-           "times verification on that many at once"}};
 }
 
 int read_threads(const Arguments& arguments) {
@@ -90,17 +103,11 @@ std::vector<catalogue::Request> read_schemes(const Arguments& arguments, const c
   return requests ? *requests : within_levels(arguments, Catalogue::shared().select(list));
 }
 
-Options baseline_option() {
-  return {{"--baseline", "NAME",
-           "What ratios refer to (default: ECDSA-secp256k1, or the ledger's\nown); level-matched "
-           "sets times against P-256, P-384 or P-521"}};
-}
-
 std::string read_baseline(const Arguments& arguments, const std::string& fallback) {
   const auto parse = [](const std::string& name) {
     return name_key(name) == name_key(catalogue::kLevelMatched)
                ? std::string(catalogue::kLevelMatched)
-               : one_scheme(name).text();
+               : Catalogue::shared().select_one(name).text();
   };
   return arguments.parsed("--baseline", parse).value_or(fallback);
 }

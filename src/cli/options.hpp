@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "catalogue/catalogue.hpp"
@@ -13,10 +14,26 @@
 /// The options that several commands share, each group beside what reads it.
 namespace pqledger::cli {
 
+/// `parse`, but throwing InputError for zero.
+template <typename Parse>
+[[nodiscard]] auto above_zero(Parse parse) {
+  return [parse](const std::string& text) {
+    const auto value = parse(text);
+    if (value <= 0) {
+      throw InputError("'" + text + "' must be above zero");
+    }
+    return value;
+  };
+}
+
+/// The two sides of "NAME=VALUE". Throws InputError, which shows the `example`.
+[[nodiscard]] std::pair<std::string, std::string> name_and_value(const std::string& text,
+                                                                 const char* example);
+
 [[nodiscard]] Options format_option();
 [[nodiscard]] Format read_format(const Arguments& arguments);
 
-[[nodiscard]] Options threads_option();
+/// Zero, for all cores, if `--threads` is not given.
 [[nodiscard]] int read_threads(const Arguments& arguments);
 
 [[nodiscard]] Options seed_option();
@@ -34,20 +51,16 @@ namespace pqledger::cli {
 [[nodiscard]] std::vector<catalogue::Request> within_levels(
     const Arguments& arguments, std::vector<catalogue::Request> requests);
 
-[[nodiscard]] Options baseline_option();
 /// What time ratios refer to: `--baseline` in its canonical spelling, or else `fallback`.
 [[nodiscard]] std::string read_baseline(const Arguments& arguments, const std::string& fallback);
 
-/// All of the above.
+/// Every option that is read above.
 [[nodiscard]] Options common_options(const std::string& default_schemes);
 
 /// With its schemes' canonical names. Throws InputError, naming `source`, for an unknown one.
 [[nodiscard]] Ledger spelled_out(Ledger ledger, const std::string& source);
 
-/// `--ledger`, and all that changes its rules.
-[[nodiscard]] Options rule_options();
-[[nodiscard]] Options lever_options();
-/// Both.
+/// `--ledger`, all that changes its rules, and the levers.
 [[nodiscard]] Options ledger_options();
 /// `--ledger`, or else `fallback`, with the changes that the other options and `--baseline` make.
 [[nodiscard]] Ledger read_ledger(const Arguments& arguments,

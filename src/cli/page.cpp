@@ -12,6 +12,10 @@
 
 namespace pqledger::cli {
 
+std::string inside(const std::string& folder, const std::string& name) {
+  return folder + (folder.ends_with('/') ? "" : "/") + name;
+}
+
 Options Page::option(const std::string& name) {
   return {{"--out", "DIR", fmt::format("Gets {}.html and its figures as SVG", name)}};
 }
@@ -24,12 +28,6 @@ Page::Page(const Arguments& arguments, std::string name)
   }
 }
 
-std::string Page::beside(const std::string& file) const {
-  return folder_ + (folder_.ends_with('/') ? "" : "/") + file;
-}
-
-std::string Page::path() const { return beside(name_ + ".html"); }
-
 std::string Page::write(const document::Document& document) const {
   if (!is_wanted()) {
     return {};
@@ -38,13 +36,13 @@ std::string Page::write(const document::Document& document) const {
   for (const document::Section& section : document.sections) {
     for (const document::Block& block : section.blocks) {
       if (const auto* figure = std::get_if<document::Figure>(&block)) {
-        check_replaceable(beside(figure->key + ".svg"));
+        check_replaceable(inside(folder_, figure->key + ".svg"));
         figures.push_back(figure);
       }
     }
   }
   for (const document::Figure* figure : figures) {
-    replace_file(beside(figure->key + ".svg"), document::render_svg(*figure));
+    replace_file(inside(folder_, figure->key + ".svg"), document::render_svg(*figure));
   }
   replace_file(path(), document::render_html(document));
   return fmt::format("The page is {}, {}.", path(),

@@ -7,6 +7,9 @@
 
 namespace pqledger::cli {
 
+/// The path of `name` in `folder`.
+[[nodiscard]] std::string inside(const std::string& folder, const std::string& name);
+
 /// `--out DIR` of a command that writes one page: `NAME.html`, beside its figures as SVG.
 class Page {
  public:
@@ -15,9 +18,6 @@ class Page {
   /// Creates the folder and checks that the page can be written, so make it before any long work.
   /// Throws InputError.
   Page(const Arguments& arguments, std::string name);
-
-  [[nodiscard]] bool is_wanted() const { return !folder_.empty(); }
-  [[nodiscard]] std::string path() const;
 
   /// Writes the page and every figure in it. Returns what to tell the user, or nothing without
   /// `--out`. Throws Error.
@@ -28,7 +28,8 @@ class Page {
   void publish(const Arguments& arguments, document::Document document) const;
 
  private:
-  [[nodiscard]] std::string beside(const std::string& file) const;
+  [[nodiscard]] bool is_wanted() const { return !folder_.empty(); }
+  [[nodiscard]] std::string path() const { return inside(folder_, name_ + ".html"); }
 
   std::string folder_;
   std::string name_;

@@ -1,21 +1,9 @@
 #include "requirements.hpp"
 
 #include "base/units.hpp"
+#include "options.hpp"
 
 namespace pqledger::cli {
-namespace {
-
-auto above_zero(double (*parse)(std::string_view)) {
-  return [parse](const std::string& text) {
-    const double value = parse(text);
-    if (value <= 0) {
-      throw InputError("it must be more than zero; leave the option out to ask for nothing");
-    }
-    return value;
-  };
-}
-
-}  // namespace
 
 Options requirement_options() {
   return {{"--min-level", "N", "The lowest NIST security level to accept, from 1 to 5"},

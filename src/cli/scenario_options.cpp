@@ -120,14 +120,6 @@ model::Parameter swept_parameter(const std::string& name, const Ledger& ledger) 
                                nearest.empty() ? "use " + in_words(known, "or") : nearest));
 }
 
-std::pair<std::string, std::string> name_and_value(const std::string& text, const char* example) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos || trim(text.substr(equals + 1)).empty()) {
-    throw InputError(fmt::format("write a name and a value, like {}", example));
-  }
-  return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
-}
-
 Setting read_axis(const std::string& text, const Ledger& ledger, std::vector<network::Axis>& axes) {
   if (axes.size() == 2) {
     throw InputError("a sweep varies at most two parameters");

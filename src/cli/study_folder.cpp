@@ -11,6 +11,7 @@
 #include "document/render.hpp"
 #include "measure/run_file.hpp"
 #include "options.hpp"
+#include "page.hpp"
 #include "pqledger/catalogue.hpp"
 #include "profile/ledger_tree.hpp"
 #include "replaying.hpp"
@@ -21,10 +22,6 @@
 
 namespace pqledger::cli {
 namespace {
-
-std::string inside(const std::string& folder, const std::string& name) {
-  return folder + (folder.ends_with('/') ? "" : "/") + name;
-}
 
 void write_parts(const std::string& folder, const document::Section& section) {
   for (const document::Block& block : section.blocks) {
@@ -127,9 +124,11 @@ void check_report_options(const Arguments& arguments) {
   if (!arguments.has("--blocks")) {
     arguments.refuse(block_options(), "no --blocks are given");
   }
-  for (const std::string& path : arguments.all("--blocks")) {
-    if (path != "-" && !path_exists(path)) {
-      throw InputError(fmt::format("--blocks: there is no {}; check the path", path));
+  for (const char* option : {"--blocks", "--receipts"}) {
+    for (const std::string& path : arguments.all(option)) {
+      if (path != "-" && !path_exists(path)) {
+        throw InputError(fmt::format("{}: there is no {}; check the path", option, path));
+      }
     }
   }
 }

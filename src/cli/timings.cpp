@@ -159,7 +159,7 @@ Timings timings_of(const Arguments& arguments, const Stored& stored, const std::
   }
   const std::string chosen = baseline.empty() ? "ECDSA-secp256k1" : baseline;
   const import::Source& source = *stored.foreign;
-  Timings timings{stored.label, source.origin, source.costs, source.unplaced, source.warnings};
+  Timings timings{stored.label, source.origin, source.costs, source.warnings};
   if (stored.label == kPaper && source.costs.front().basis == Basis::published) {
     timings.costs = paper_costs(chosen);  // It has intervals for its own baseline.
     if (chosen.starts_with("ECDSA-P256") || chosen == catalogue::kLevelMatched) {

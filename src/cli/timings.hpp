@@ -16,7 +16,6 @@ struct Timings {
   std::string origin;  ///< What its numbers are.
   /// With ratios to the baseline, where this source has it.
   std::vector<Costs> costs;
-  std::vector<import::Unplaced> unplaced;
   std::vector<std::string> warnings;
   std::optional<measure::Analysis> analysis;  ///< If they are pqledger's own.
 };

@@ -88,7 +88,8 @@ TEST_F(Advise, FitsATerminalAndWritesAPage) {
 
 TEST_F(Advise, RefusesBadRequirementsBeforeMeasuring) {
   expect_refusal("advise --min-level 6", "--min-level");
-  expect_refusal("advise --min-tps 0", "--min-tps: it must be more than zero");
+  expect_refusal("advise --min-tps 0", "--min-tps: '0' must be above zero");
+  expect_refusal("advise --min-level 1 --min-level 3", "--min-level is given more than once");
   expect_refusal("advise --max-sign-time 5kB", "--max-sign-time");
 }
 

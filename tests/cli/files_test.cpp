@@ -28,6 +28,13 @@ TEST_F(StoredFiles, ARunOfVersion1Opens) {
   EXPECT_NEAR(row_of(result, "ML-DSA-44", "threads").number("speedup"), 1.7267, 0.0001);
 }
 
+TEST_F(StoredFiles, WhatAStudyTimedAsACrossCheckCanBeComparedAlone) {
+  ASSERT_EQ(shell(R"(sed -i 's/"cross_check":false/"cross_check":true/' run-1.jsonl)").status, 0);
+  EXPECT_DOUBLE_EQ(row_of(json("compare run-1.jsonl --schemes ML-DSA-44@builtin"), "ML-DSA-44")
+                       .number("time_us"),
+                   13.24);
+}
+
 TEST_F(StoredFiles, TomlOfFormat1Opens) {
   const Fields capacity = json(
       "capacity --timings paper --ledger ledger-1.toml --catalogue catalogue-1.toml --schemes "

@@ -49,6 +49,12 @@ TEST_F(Program, ReportRebuildsAStudyFromItsRunFileAlone) {
   EXPECT_EQ(shell("grep -rlF -e \"$PWD\" -e '" PQLEDGER_FOLDER "' pqledger-study").out, "");
 }
 
+TEST_F(Program, AnalyzeLeavesOutTheThreadsOfASchemeThatIsNotChosen) {
+  const std::string command = "analyze '" PQLEDGER_FIXTURES "/run-1.jsonl'";
+  EXPECT_EQ(json(command).objects("threads").size(), 2U);
+  EXPECT_EQ(json(command + " --schemes secp256k1").objects("threads").size(), 1U);
+}
+
 TEST_F(Program, NoCommandOverwritesARunFile) {
   ASSERT_EQ(run(std::string("measure --out s/run.jsonl") + kBriefly).status, 0);
   ASSERT_EQ(run(std::string("measure --out other.jsonl") + kBriefly).status, 0);

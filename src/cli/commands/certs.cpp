@@ -46,10 +46,7 @@ certs::Plan read_certs_plan(const Arguments& arguments) {
       arguments.parsed("--validators", parse_validator_counts).value_or(plan.validators);
   plan.quorum = arguments.parsed("--quorum", certs::parse_quorum).value_or(plan.quorum);
   plan.build_up_to = arguments.integer("--build-up-to", 2, certs::kMostValidators);
-  plan.seconds = arguments.parsed("--seconds", parse_seconds).value_or(plan.seconds);
-  if (plan.seconds <= 0) {
-    throw InputError("--seconds: give a time above zero");
-  }
+  plan.seconds = arguments.parsed("--seconds", above_zero(parse_seconds)).value_or(plan.seconds);
   plan.threads = read_threads(arguments);
   plan.seed = read_seed(arguments).value_or(plan.seed);
   return plan;

@@ -38,10 +38,7 @@ chain::Plan read_chain_plan(const Arguments& arguments) {
   plan.transactions = count("--transactions", plan.transactions);
   plan.repeats = count("--repeats", plan.repeats);
   plan.all_repeats = arguments.has("--repeats");
-  plan.seconds = arguments.parsed("--seconds", parse_seconds).value_or(plan.seconds);
-  if (plan.seconds <= 0) {
-    throw InputError("--seconds: give a time above zero");
-  }
+  plan.seconds = arguments.parsed("--seconds", above_zero(parse_seconds)).value_or(plan.seconds);
   plan.threads = std::max(read_threads(arguments), 1);
   plan.seed = read_seed(arguments).value_or(plan.seed);
   return plan;

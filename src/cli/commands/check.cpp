@@ -39,7 +39,8 @@ Command check_command() {
       .options = Options{{"--provider", "NAME",
                           "secp256k1, builtin, portable, openssl, liboqs, blst, or all that\nhave "
                           "each scheme (default: the first that has it)"}} +
-                 schemes_option("all in the files") + format_option() + threads_option(),
+                 schemes_option("all in the files") + format_option() +
+                 Options{{"--threads", "N", "That run the records (default: all cores)"}},
       .run = run_check};
 }
 

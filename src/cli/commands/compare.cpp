@@ -76,6 +76,7 @@ void add_compared_source(report::Comparison& comparison, const std::string& labe
                                 .costs = costs_asked_for(requests, timings.costs),
                                 .available = timings.costs};
   timings.costs = source.costs;
+  timings.analysis.reset();  // What a study timed only as a cross-check is compared like the rest.
   if (timings.costs.empty()) {
     timings.warnings.emplace_back("it has none of the chosen schemes");
     timings.costs = {{.scheme = requests.front().scheme}};  // Every finding is then undecided.

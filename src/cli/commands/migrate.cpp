@@ -39,17 +39,6 @@ std::vector<Scheme> schemes_to_move_to(const Arguments& arguments, const Ledger&
   return schemes;
 }
 
-template <typename Parse>
-auto above_zero(Parse parse) {
-  return [parse](const std::string& text) {
-    const auto value = parse(text);
-    if (value <= 0) {
-      throw InputError(fmt::format("'{}' must be above zero", text));
-    }
-    return value;
-  };
-}
-
 model::MigrationPlan read_migration_plan(const Arguments& arguments, const Ledger& ledger) {
   const auto given = arguments.parsed("--outputs", above_zero(parse_count));
   if (!given && !ledger.holdings.count) {

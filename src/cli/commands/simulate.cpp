@@ -101,9 +101,8 @@ int run_one_shard(const Arguments& arguments, network::Shard shard) {
         "paper, or --timings FILE after `pqledger measure --out FILE`");
   }
   const network::Campaign campaign = read_campaign(arguments);
-  const std::string folder = arguments.text_or("--shard-dir", kShardFolder);
   const std::string path =
-      folder + (folder.ends_with('/') ? "" : "/") + network::shard_file_name(shard);
+      inside(arguments.text_or("--shard-dir", kShardFolder), network::shard_file_name(shard));
   const bool was_finished = network::is_finished(path, campaign, shard);
   if (!was_finished) {
     in_shard_folder([&] { check_replaceable(path); });
