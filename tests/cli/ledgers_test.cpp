@@ -42,11 +42,18 @@ TEST_F(Ledgers, OptionsChangeRulesAndPullLevers) {
   };
   EXPECT_EQ(per_block("--ledger ethereum --budget gas=120M"), 704);
   EXPECT_EQ(per_block("--ledger bitcoin --block-size 8MB"), 1966);
+  EXPECT_EQ(per_block("--ledger bitcoin --block-size 4M"), 983);
   EXPECT_EQ(per_block("--validators 100"), (1'000'000 - 242'000) / 3850);
   EXPECT_EQ(per_block("--key stored --key-reuse 50%"), 1'000'000 / (2538 + 656));
   EXPECT_EQ(per_block("--compress key=50%,fixed=100%"), 1'000'000 / (2420 + 656));
   EXPECT_EQ(per_block("--proof-size 285kB"), 500);
   EXPECT_EQ(per_block("--migrated 50%"), 2'000'000 / (3850 + 223));
+}
+
+TEST_F(Ledgers, BlocksCutWhenFullHaveTheDataRateOfTheUplinksShare) {
+  // 10% of 1 Gbit/s.
+  EXPECT_THAT(run(kOneScheme + std::string("--ledger fabric")).out,
+              HasSubstr("today's full blocks is 12.5 MB/s"));
 }
 
 TEST_F(Ledgers, AStudyCarriesItAllIntoTheReport) {

@@ -3,7 +3,7 @@
 #include "document/document.hpp"
 #include "report/assessment.hpp"
 
-/// The main paper's nine figures.
+/// The main paper's figures 3 to 9.
 namespace pqledger::report {
 
 [[nodiscard]] document::Figure sizes_figure(const Assessment& assessment);         // 3

@@ -52,6 +52,9 @@ std::string shrink_text(const Row& row) {
 double data_rate(const Assessment& assessment) {
   const Ledger& ledger = assessment.ledger;
   const Capacity& today = assessment.baseline_bounds;
+  if (ledger.cut_when_full) {
+    return today.load.bytes_per_s;
+  }
   return (today.budget == "bytes" ? static_cast<double>(ledger.block_bytes)
                                   : today.restore_block_bytes.value_or(0)) /
          ledger.interval_s;

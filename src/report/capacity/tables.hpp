@@ -24,7 +24,7 @@ struct Verification {
   bool is_baseline;
 };
 
-/// Plain and prepared verifications, in the order of the rows, to which they point.
+/// Plain, prepared and batch verifications, in the order of the rows, to which they point.
 [[nodiscard]] std::vector<Verification> verification_rows(const Assessment& assessment);
 
 /// The paper's Table 4.

@@ -122,7 +122,7 @@ std::string fit_sentence(const Assessment& assessment) {
                    join(causes, ", and "));
 }
 
-/// "block space (C1)", "gas (C1)" or "verification (C2)".
+/// "block space (C1)", "the gas limit (C1)" or "verification (C2)".
 std::string binding_words(const Row& row) {
   const bool by_name = row.bounds.limit == Constraint::payload && row.bounds.budget != "bytes";
   return by_name ? fmt::format("the {} limit (C1)", row.bounds.budget)

@@ -16,7 +16,7 @@ namespace pqledger::report {
 /// "C3", "C1", or "C1 gas" on a ledger with several budgets.
 [[nodiscard]] std::string limit_label(const model::Limit& limit, const Ledger& ledger);
 
-/// "propagation (C3)", "block space (C1)", "gas (C1)".
+/// "propagation (C3)", "block space (C1)", "block space (C1, gas)".
 [[nodiscard]] std::string limit_words(const model::Limit& limit, const Ledger& ledger);
 
 /// "7.923 MB", "25%", "100M", "stored".
