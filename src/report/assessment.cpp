@@ -96,8 +96,9 @@ Assessment assess(const std::vector<Costs>& costs, const Costs& baseline, const 
   assessment.baseline_bounds = capacity({&baseline, 1}, baseline, ledger).front();
   assessment.origin = origin;
   const std::vector<Capacity> bounds = capacity(costs, baseline, ledger);
+  const std::vector<std::string> labels = labels_of(costs);
   for (std::size_t i = 0; i < costs.size(); ++i) {
-    assessment.rows.push_back({label_among(costs[i], costs), costs[i], bounds[i]});
+    assessment.rows.push_back({labels[i], costs[i], bounds[i]});
   }
   add_warnings(assessment);
   return assessment;
