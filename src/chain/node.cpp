@@ -5,6 +5,7 @@
 #include <atomic>
 #include <limits>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <fmt/core.h>
@@ -22,105 +23,37 @@ namespace {
 
 using Accounts = std::map<Address, Account>;
 
-/// All of a validation that does not depend on the order of transactions.
-class Inspection {
- public:
-  Inspection(const Rules& rules, const Node& node, ByteView bytes, const BlockView& block)
-      : rules_(&rules),
-        node_(&node),
-        bytes_(bytes),
-        transactions_(block.transactions),
-        jobs_(transactions_.size()),
-        recipients_(transactions_.size()),
-        ids_(transactions_.size()) {}
-
-  /// Threads start once a block, and then draw small batches, so that they end together. The
-  /// prototype's hash cannot be split, so one of them begins with it.
-  void run(std::size_t threads, Phases& phases) {
-    const bool one_hash = rules_->layout() == Layout::prototype;
-    const std::size_t batch = rules_->verify() == VerifyMode::batch
-                                  ? measure::kBatchSize
-                                  : std::clamp<std::size_t>(jobs_.size() / (64 * threads), 1, 64);
-    std::atomic<std::size_t> next = 0;
-    std::vector<Phases> spent(threads);
-    measure::MonotonicClock clock;
-    parallel_for(threads, static_cast<int>(threads), [&](std::size_t thread) {
-      measure::Stopwatch watch(clock);
-      Phases own;
-      if (one_hash && thread == 0) {
-        hash_ = prototype_hash(bytes_);
-        own.hash_s += watch.lap_s();
-      }
-      for (std::size_t first = 0; (first = next.fetch_add(batch)) < jobs_.size();) {
-        const std::size_t count = std::min(batch, jobs_.size() - first);
-        for (std::size_t i = first; i < first + count; ++i) {
-          hash_transaction(i);
-        }
-        own.hash_s += watch.lap_s();
-        check_signatures(*rules_, std::span(jobs_).subspan(first, count));
-        own.verify_s += watch.lap_s();
-      }
-      spent[thread] = own;
-    });
-    measure::Stopwatch watch(clock);
-    if (!one_hash) {
-      hash_ = compact_hash(bytes_, ids_);
-    }
-    phases.hash_s += watch.lap_s();
-    for (const Phases& own : spent) {
-      phases.hash_s += own.hash_s;
-      phases.verify_s += own.verify_s;
-    }
-  }
-
-  [[nodiscard]] const Hash& hash() const { return hash_; }
-  [[nodiscard]] const SignatureJob& job(std::size_t index) const { return jobs_[index]; }
-  [[nodiscard]] const Address& recipient(std::size_t index) const { return recipients_[index]; }
-
- private:
-  /// Finds its id, its parties and the key to check it with.
-  void hash_transaction(std::size_t index) {
-    const TransactionView& transaction = transactions_[index];
-    SignatureJob& job = jobs_[index];
-    job = {.message = transaction.body, .signature = transaction.signature, .key = transaction.key};
-    if (rules_->layout() == Layout::prototype) {
-      job.sender = address_of(transaction.sender);
-      recipients_[index] = address_of(transaction.recipient);
-      return;
-    }
-    ids_[index] = providers::sha256(transaction.whole);
-    std::ranges::copy(transaction.sender, job.sender.begin());
-    std::ranges::copy(transaction.recipient, recipients_[index].begin());
-    if (rules_->key() == KeyMode::carried && address_of(job.key) != job.sender) {
-      job.fault = Fault::key_mismatch;
-    } else if (rules_->key() == KeyMode::stored) {
-      const auto& keys = node_->state().keys;
-      if (const auto stored = keys.find(job.sender); stored != keys.end()) {
-        job.key = stored->second;
-        job.prepared = node_->prepared_key(job.sender);
-      } else {
-        job.fault = Fault::no_stored_key;
-      }
-    }
-  }
-
-  const Rules* rules_;
-  const Node* node_;
-  ByteView bytes_;
-  std::span<const TransactionView> transactions_;
-  std::vector<SignatureJob> jobs_;
-  std::vector<Address> recipients_;
-  std::vector<Hash> ids_;
-  Hash hash_{};
+struct Parties {
+  Address sender{};
+  Address recipient{};
 };
+
+Parties parties_of(const Rules& rules, const TransactionView& transaction) {
+  if (rules.layout() == Layout::prototype) {
+    return {address_of(transaction.sender), address_of(transaction.recipient)};
+  }
+  Parties parties;
+  std::ranges::copy(transaction.sender, parties.sender.begin());
+  std::ranges::copy(transaction.recipient, parties.recipient.begin());
+  return parties;
+}
+
+/// The block's own faults come first, then each transaction's in the order of `Fault`.
+void keep_first(std::optional<Rejection>& first, const Rejection& other) {
+  if (!first ||
+      std::tie(other.transaction, other.fault) < std::tie(first->transaction, first->fault)) {
+    first = other;
+  }
+}
 
 /// The accounts that a block touches, kept apart until all of it has passed.
 class Draft {
  public:
   explicit Draft(Accounts& accounts) : accounts_(&accounts) {}
 
-  [[nodiscard]] std::optional<Fault> transfer(const Address& from, const Address& to,
+  [[nodiscard]] std::optional<Fault> transfer(const Parties& parties,
                                               const TransactionView& transaction) {
+    const auto& [from, to] = parties;
     Account* sender = find(from);
     if (sender == nullptr) {
       return Fault::unknown_sender;
@@ -161,6 +94,127 @@ class Draft {
 
   Accounts* accounts_;
   Accounts touched_;
+};
+
+/// Checks a decoded block's hash, signatures and transfers.
+class Inspection {
+ public:
+  Inspection(const Rules& rules, const Node& node, ByteView bytes, const BlockView& block)
+      : rules_(&rules),
+        node_(&node),
+        bytes_(bytes),
+        block_(&block),
+        prototype_(rules.layout() == Layout::prototype),
+        ids_(prototype_ ? 0 : block.transactions.size()),
+        hashed_parties_(prototype_ ? block.transactions.size() : 0) {}
+
+  /// The block's hash and the transfers cannot be split. One of the two needs nothing from the
+  /// threads, so the first thread begins with it, and only the other comes after them.
+  [[nodiscard]] Validation run(std::size_t threads, Draft& draft) {
+    std::vector<Validation> parts(threads);
+    parallel_for(threads, static_cast<int>(threads), [&](std::size_t thread) {
+      Validation own;
+      if (thread == 0) {
+        prototype_ ? check_hash(own) : check_transfers(draft, own);
+      }
+      check_lots(threads, own);
+      parts[thread] = own;
+    });
+    Validation all;
+    prototype_ ? check_transfers(draft, all) : check_hash(all);
+    for (const Validation& part : parts) {
+      if (part.rejection) {
+        keep_first(all.rejection, *part.rejection);
+      }
+      all.phases.hash_s += part.phases.hash_s;
+      all.phases.verify_s += part.phases.verify_s;
+      all.phases.state_s += part.phases.state_s;
+    }
+    return all;
+  }
+
+ private:
+  void check_hash(Validation& found) {
+    measure::Stopwatch watch(clock_);
+    if ((prototype_ ? prototype_hash(bytes_) : compact_hash(bytes_, ids_)) != block_->hash) {
+      keep_first(found.rejection, {Fault::wrong_hash});
+    }
+    found.phases.hash_s += watch.lap_s();
+  }
+
+  void check_transfers(Draft& draft, Validation& found) {
+    measure::Stopwatch watch(clock_);
+    for (std::size_t i = 0; i < block_->transactions.size(); ++i) {
+      const TransactionView& transaction = block_->transactions[i];
+      if (const auto fault = draft.transfer(
+              prototype_ ? hashed_parties_[i] : parties_of(*rules_, transaction), transaction)) {
+        keep_first(found.rejection, {*fault, i});
+        break;
+      }
+    }
+    found.phases.state_s += watch.lap_s();
+  }
+
+  /// Threads draw small lots, so that they end together.
+  void check_lots(std::size_t threads, Validation& found) {
+    const std::size_t count = block_->transactions.size();
+    const std::size_t lot = rules_->verify() == VerifyMode::batch
+                                ? measure::kBatchSize
+                                : std::clamp<std::size_t>(count / (64 * threads), 1, 64);
+    std::vector<SignatureJob> jobs;
+    measure::Stopwatch watch(clock_);
+    for (std::size_t first = 0; (first = next_.fetch_add(lot)) < count;) {
+      jobs.resize(std::min(lot, count - first));
+      for (std::size_t i = 0; i < jobs.size(); ++i) {
+        jobs[i] = hash_transaction(first + i);
+      }
+      found.phases.hash_s += watch.lap_s();
+      check_signatures(*rules_, jobs);
+      for (std::size_t i = 0; i < jobs.size(); ++i) {
+        if (jobs[i].fault) {
+          keep_first(found.rejection, {*jobs[i].fault, first + i});
+        }
+      }
+      found.phases.verify_s += watch.lap_s();
+    }
+  }
+
+  /// Keeps its id or its parties, and finds the key to check it with.
+  SignatureJob hash_transaction(std::size_t index) {
+    const TransactionView& transaction = block_->transactions[index];
+    const Parties parties = parties_of(*rules_, transaction);
+    SignatureJob job{.message = transaction.body,
+                     .signature = transaction.signature,
+                     .key = transaction.key,
+                     .sender = parties.sender};
+    if (prototype_) {
+      hashed_parties_[index] = parties;
+      return job;
+    }
+    ids_[index] = providers::sha256(transaction.whole);
+    if (rules_->key() == KeyMode::carried && address_of(job.key) != job.sender) {
+      job.fault = Fault::key_mismatch;
+    } else if (rules_->key() == KeyMode::stored) {
+      const auto& keys = node_->state().keys;
+      if (const auto stored = keys.find(job.sender); stored != keys.end()) {
+        job.key = stored->second;
+        job.prepared = node_->prepared_key(job.sender);
+      } else {
+        job.fault = Fault::no_stored_key;
+      }
+    }
+    return job;
+  }
+
+  const Rules* rules_;
+  const Node* node_;
+  ByteView bytes_;
+  const BlockView* block_;
+  bool prototype_;
+  std::vector<Hash> ids_;
+  std::vector<Parties> hashed_parties_;
+  measure::MonotonicClock clock_;
+  alignas(64) std::atomic<std::size_t> next_ = 0;  ///< On a cache line that holds nothing to read.
 };
 
 }  // namespace
@@ -218,29 +272,19 @@ Validation Node::append(ByteView block, int threads) {
     return {Rejection{Fault::wrong_height}};
   }
   Inspection inspection(rules_, *this, block, *view);
-  Phases phases{.decode_s = watch.lap_s()};
+  const double decode_s = watch.lap_s();
 
-  inspection.run(static_cast<std::size_t>(std::max(threads, 1)), phases);
-  if (inspection.hash() != view->hash) {
-    return {Rejection{Fault::wrong_hash}};
-  }
-
-  watch.lap_s();
   Draft draft(state_.accounts);
-  for (std::size_t i = 0; i < view->transactions.size(); ++i) {
-    const SignatureJob& job = inspection.job(i);
-    const std::optional<Fault> fault =
-        job.fault ? job.fault
-                  : draft.transfer(job.sender, inspection.recipient(i), view->transactions[i]);
-    if (fault) {
-      return {Rejection{*fault, i}};
-    }
+  Validation validation = inspection.run(static_cast<std::size_t>(std::max(threads, 1)), draft);
+  validation.phases.decode_s = decode_s;
+  if (!validation.rejection) {
+    watch.lap_s();
+    draft.commit();
+    state_.height = view->header.height;
+    state_.tip = view->hash;
+    validation.phases.state_s += watch.lap_s();
   }
-  draft.commit();
-  state_.height = view->header.height;
-  state_.tip = view->hash;
-  phases.state_s = watch.lap_s();
-  return {.phases = phases};
+  return validation;
 }
 
 }  // namespace pqledger::chain

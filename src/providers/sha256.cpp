@@ -1,23 +1,20 @@
 #include "providers/sha256.hpp"
 
-#include <memory>
-
-#include <openssl/evp.h>
-
-#include "pqledger/error.hpp"
+#include <openssl/sha.h>
 
 namespace pqledger::providers {
 
+// For each message, the newer EVP interface allocates, and updates a count that all threads share.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 std::array<std::uint8_t, 32> sha256(ByteView message) {
-  // Looking the algorithm up costs more than hashing a short message, so it is done once.
-  static const std::unique_ptr<EVP_MD, decltype(&EVP_MD_free)> algorithm(
-      EVP_MD_fetch(nullptr, "SHA256", nullptr), EVP_MD_free);
+  SHA256_CTX state;
+  SHA256_Init(&state);
+  SHA256_Update(&state, message.data(), message.size());
   std::array<std::uint8_t, 32> digest{};
-  if (EVP_Digest(message.data(), message.size(), digest.data(), nullptr, algorithm.get(),
-                 nullptr) != 1) {
-    throw Error("OpenSSL could not compute SHA-256");
-  }
+  SHA256_Final(digest.data(), &state);
   return digest;
 }
+#pragma GCC diagnostic pop
 
 }  // namespace pqledger::providers

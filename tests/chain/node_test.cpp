@@ -168,6 +168,11 @@ TEST_P(Chain, NamesTheFirstFaultOnAnyThreads) {
   }
   transactions[4] = transactions[3];
   expect_rejected(block_of(transactions), Fault::wrong_nonce, 4);
+  transactions[4].end()[-10] ^= 1U;  // A signature is looked at before a nonce.
+  Bytes block = block_of(transactions);
+  expect_rejected(block, Fault::bad_signature, 4);
+  block[36] ^= 1U;  // And the block's hash, here of another timestamp, before both.
+  expect_rejected(block, Fault::wrong_hash);
 }
 
 Bytes mutated(Bytes bytes, Rng& rng) {
