@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "catalogue/catalogue.hpp"
 #include "certs/results.hpp"
+#include "measure/plan.hpp"
 
 namespace pqledger::certs {
 namespace {
@@ -130,18 +131,20 @@ Bytes encode_dual(ByteView aggregate, ByteView threshold_signature) {
 }
 
 MultisigVerifier::MultisigVerifier(const Signer& signer, std::span<const ByteView> public_keys,
-                                   std::size_t quorum)
+                                   std::size_t quorum, bool batched)
     : signer_(&signer),
       validators_(public_keys.size()),
       quorum_(checked_quorum(public_keys, quorum)),
       length_bytes_(length_field_bytes(signer.info().scheme)),
-      may_be_padded_(signature_form(signer.info().scheme.name) == SignatureForm::compressed) {
+      may_be_padded_(signature_form(signer.info().scheme.name) == SignatureForm::compressed),
+      batched_(batched) {
   const Signer::Info& info = signer.info();
   for (std::size_t i = 0; i < validators_; ++i) {
     const ByteView key = public_keys[i];
     if (info.can_prepare) {
       prepared_.push_back(signer.prepare(key));
-    } else {
+    }
+    if (batched || !info.can_prepare) {
       keys_.emplace_back(key.begin(), key.end());
     }
     if (std::ssize(key) != info.scheme.public_key_bytes || (info.can_prepare && !prepared_[i])) {
@@ -186,12 +189,23 @@ Verdict MultisigVerifier::verify_on(int threads, ByteView message, ByteView cert
     return Verdict::too_few_signers;
   }
   std::atomic<bool> valid = true;
-  parallel_for(votes.size(), threads, [&](std::size_t i) {
-    if (valid && !verify_vote(message, votes[i])) {
+  const std::size_t size = batched_ ? measure::kBatchSize : 1;
+  parallel_for((votes.size() + size - 1) / size, threads, [&](std::size_t i) {
+    const auto lot = std::span(votes).subspan(i * size, std::min(size, votes.size() - i * size));
+    if (valid && !(batched_ ? verify_batch(message, lot) : verify_vote(message, lot.front()))) {
       valid = false;
     }
   });
   return valid ? Verdict::valid : Verdict::bad_signature;
+}
+
+bool MultisigVerifier::verify_batch(ByteView message, std::span<const Vote> votes) const {
+  std::vector<SignedMessage> items;
+  items.reserve(votes.size());
+  for (const Vote& vote : votes) {
+    items.push_back({keys_[vote.validator], message, {}, vote.signature});
+  }
+  return std::ranges::count(signer_->verify_batch(items), true) == std::ssize(items);
 }
 
 bool MultisigVerifier::verify_vote(ByteView message, const Vote& vote) const {

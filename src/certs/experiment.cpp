@@ -234,6 +234,9 @@ Results run_experiment(std::span<const std::shared_ptr<const Signer>> signers, P
   for_dual = sorted_once(for_dual);
   check_memory(jobs);
 
+  for (const Job& job : all.first(multisigs)) {
+    job.trial->choose_verification();
+  }
   build_all(jobs, [&](double done, const std::string& what) { progress(0.6 * done, what); });
   trials.emplace_back(aggregate, threshold);
   time_all(trials, setting,

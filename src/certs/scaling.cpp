@@ -19,7 +19,7 @@ Line proportion(const Row& row, double value) {
   return {.per_signer = value / static_cast<double>(row.signers)};
 }
 
-Ceremony ceremony_at(std::span<const Row> built, std::int64_t signers) {
+Ceremony ceremony_at(const Law& law, std::span<const Row> built, std::int64_t signers) {
   Ceremony ceremony;
   for (std::size_t i = 0; i < ceremony.rounds.size(); ++i) {
     const auto at = [&](double Ceremony::Round::* cost) {
@@ -28,8 +28,7 @@ Ceremony ceremony_at(std::span<const Row> built, std::int64_t signers) {
     };
     ceremony.rounds.at(i) = {at(&Ceremony::Round::sent_bytes), at(&Ceremony::Round::signer_us)};
   }
-  ceremony.combine_us =
-      fit_line(built, [](const Row& row) { return row.ceremony->combine_us; }).at(signers);
+  ceremony.combine_us = law.combine_us.at(signers);
   return ceremony;
 }
 
@@ -93,6 +92,9 @@ Law fit_law(std::span<const Row> built) {
       last.parallel_verify_us
           ? fit_line(built, [](const Row& row) { return row.parallel_verify_us->value; })
           : law.verify_us;
+  if (last.ceremony) {
+    law.combine_us = fit_line(built, [](const Row& row) { return row.ceremony->combine_us; });
+  }
   return law;
 }
 
@@ -114,7 +116,7 @@ Row row_at(const Law& law, std::span<const Row> built, std::int64_t validators, 
     row.parallel_verify_us = Estimate{law.parallel_verify_us.at(signers)};
   }
   if (built.back().ceremony) {
-    row.ceremony = ceremony_at(built, signers);
+    row.ceremony = ceremony_at(law, built, signers);
   }
   return row;
 }

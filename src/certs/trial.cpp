@@ -1,6 +1,8 @@
 #include "trial.hpp"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -8,6 +10,7 @@
 
 #include "base/parallel.hpp"
 #include "catalogue/hybrid.hpp"
+#include "measure/plan.hpp"
 #include "providers/provider.hpp"
 #include "scaling.hpp"
 #include "stats/summary.hpp"
@@ -100,6 +103,30 @@ Trial::Pace Trial::probe() {
   return {stats::median(std::move(joining_s)), stats::median(std::move(checking_s))};
 }
 
+void Trial::choose_verification() {
+  constexpr int kTries = 9;
+  constexpr std::size_t kVotes = measure::kBatchSize;
+  if (!electorate_->signer().info().can_batch) {
+    return;
+  }
+  electorate_->add(kVotes - std::min(kVotes, electorate_->size()), usable_cores());
+  std::array<std::size_t, kVotes> signers{};
+  std::iota(signers.begin(), signers.end(), std::size_t{0});
+  const Bytes certificate = encode_multisig(design_.scheme, kVotes, electorate_->votes(signers));
+  const auto least_s = [&](bool batched) {
+    const MultisigVerifier verifier(electorate_->signer(), electorate_->public_keys(kVotes), kVotes,
+                                    batched);
+    double least = std::numeric_limits<double>::infinity();
+    for (int i = 0; i < kTries; ++i) {
+      measure::Stopwatch watch(*setting_->clock);
+      require(verifier.verify(setting_->message, certificate) == Verdict::valid);
+      least = std::min(least, watch.lap_s());
+    }
+    return least;
+  };
+  design_.batched = least_s(true) < least_s(false);
+}
+
 void Trial::build(std::int64_t validators, const std::function<void(double)>& progress) {
   const auto count = static_cast<std::size_t>(validators);
   const std::vector<std::size_t> signers = draw_signers(setting_->plan, validators);
@@ -136,7 +163,8 @@ Trial::Specimen Trial::collect_votes(std::size_t validators,
         *aggregator, keys, electorate_->proofs(validators), votes.size());
   } else {
     built.certificate = encode_multisig(design_.scheme, validators, votes);
-    built.verifier = std::make_unique<MultisigVerifier>(signer, keys, votes.size());
+    built.verifier =
+        std::make_unique<MultisigVerifier>(signer, keys, votes.size(), design_.batched);
     framing += votes.size() * length_field_bytes(design_.scheme);
   }
   built.signature_bytes = built.certificate.size() - framing;

@@ -41,6 +41,10 @@ class Trial {
   };
   [[nodiscard]] Pace probe();
 
+  /// Before a multi-signature is built: times one batch's worth of votes both ways, if the signer
+  /// has a batch call, and keeps the faster.
+  void choose_verification();
+
   /// Sizes come in rising order. `progress` is told the share that is done. Not for the dual.
   void build(std::int64_t validators, const std::function<void(double)>& progress);
 

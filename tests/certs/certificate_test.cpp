@@ -1,5 +1,7 @@
 #include "certs/certificate.hpp"
 
+#include <numeric>
+
 #include <gmock/gmock.h>
 
 #include "signing.hpp"
@@ -111,6 +113,24 @@ TEST(Multisig, ChecksEverySignatureEvenPastTheQuorum) {
     EXPECT_EQ(verifier.verify_on(threads, kBlock, certificate), Verdict::valid);
     for (std::size_t i = 0; i < kNine; ++i) {
       EXPECT_EQ(verifier.verify_on(threads, kBlock, flipped(certificate, 2 + 64 * i, 1)),
+                Verdict::bad_signature);
+    }
+  }
+}
+
+TEST(Multisig, BatchesCheckEverySignature) {
+  constexpr std::size_t kVotes = 18;  // A whole batch, and a short one.
+  const auto signer = open_signer("ML-DSA-44");
+  Electorate voters(*signer, kBlock);
+  voters.add(kVotes, 1);
+  Positions all(kVotes);
+  std::iota(all.begin(), all.end(), std::size_t{0});
+  const Bytes certificate = encode_multisig(signer->info().scheme, kVotes, voters.votes(all));
+  const MultisigVerifier verifier(*signer, voters.public_keys(kVotes), 3, true);
+  for (const int threads : {1, 2}) {
+    EXPECT_EQ(verifier.verify_on(threads, kBlock, certificate), Verdict::valid);
+    for (const std::size_t i : {0, 15, 16, 17}) {
+      EXPECT_EQ(verifier.verify_on(threads, kBlock, flipped(certificate, 3 + 2420 * i, 1)),
                 Verdict::bad_signature);
     }
   }

@@ -59,13 +59,17 @@ class TollClock : public measure::Clock {
   std::atomic<std::int64_t> ns_ = 0;
 };
 
-/// Ed25519 without prepared keys, on a clock that only it moves: 2 ms a check.
+/// Ed25519 without prepared keys, on a clock that only it moves: 2 ms a check, or in a batch
+/// `batch_s`.
 class TollSigner : public Signer {
  public:
-  TollSigner(measure::Clock& clock, bool accepts)
-      : Signer({.scheme = open_signer("Ed25519")->info().scheme, .provider = "toll"}),
+  TollSigner(measure::Clock& clock, bool accepts, std::optional<double> batch_s)
+      : Signer({.scheme = open_signer("Ed25519")->info().scheme,
+                .provider = "toll",
+                .can_batch = batch_s.has_value()}),
         clock_(&clock),
-        accepts_(accepts) {}
+        accepts_(accepts),
+        batch_s_(batch_s) {}
 
   void generate(ByteView seed, MutableBytes public_key, MutableBytes secret_key) const override {
     real_->generate(seed, public_key, secret_key);
@@ -78,6 +82,11 @@ class TollSigner : public Signer {
     clock_->sleep(0.002);
     return accepts_ && real_->verify(key, message, context, signature);
   }
+  [[nodiscard]] std::vector<bool> verify_batch(
+      std::span<const SignedMessage> items) const override {
+    clock_->sleep(batch_s_.value() * static_cast<double>(items.size()));
+    return real_->verify_batch(items);
+  }
   [[nodiscard]] std::unique_ptr<VerifyingKey> prepare(ByteView /*key*/) const override {
     return nullptr;
   }
@@ -86,15 +95,16 @@ class TollSigner : public Signer {
   std::unique_ptr<Signer> real_ = open_signer("Ed25519");
   measure::Clock* clock_;
   bool accepts_;
+  std::optional<double> batch_s_;
 };
 
 /// The time for timing is nil, so each lane takes its fewest samples.
-Results run_with_toll(Plan plan, bool accepts = true) {
+Results run_with_toll(Plan plan, bool accepts = true, std::optional<double> batch_s = {}) {
   TollClock clock;
   plan.threads = 1;
   plan.seconds = 0;
   const std::vector<std::shared_ptr<const Signer>> signers{
-      std::make_shared<TollSigner>(clock, accepts)};
+      std::make_shared<TollSigner>(clock, accepts, batch_s)};
   return run_experiment(signers, plan, clock, [](double, const std::string&) {});
 }
 
@@ -129,6 +139,15 @@ TEST(CertsExperiment, MeasuresWhatItBuildsAndExtrapolatesTheRest) {
   EXPECT_FALSE(threshold.ceremony->dealer_us || results.laws[2].vote_verify_us);
   EXPECT_EQ(results.rows[7].sent_bytes, threshold.sent_bytes + 96);
   EXPECT_EQ(results.rows[3].certificate_bytes, 1 + 96 + results.rows[2].certificate_bytes);
+}
+
+TEST(CertsExperiment, TakesBatchesOnlyWhereTheyAreFaster) {
+  const Plan plan{.validators = {2}, .build_up_to = 2};
+  const Results cheap = run_with_toll(plan, true, 0.0005);
+  EXPECT_TRUE(cheap.rows[0].design.batched);
+  EXPECT_NEAR(cheap.rows[0].verify_us.value, 2 * 500, 1e-6);
+  EXPECT_NEAR(*cheap.laws[0].vote_verify_us, 2000, 1e-6);  // A lone vote has no batch.
+  EXPECT_NEAR(run_with_toll(plan, true, 0.003).rows[0].verify_us.value, 2 * 2000, 1e-6);
 }
 
 TEST(CertsExperiment, RefusesABadPlanAndASchemeThatRejectsItself) {

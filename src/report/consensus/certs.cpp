@@ -68,6 +68,18 @@ std::string prepared_note(std::span<const certs::Law> laws) {
          (plain.empty() ? "." : "; the provider cannot prepare those of " + in_words(plain) + ".");
 }
 
+std::string batched_note(std::span<const certs::Law> laws) {
+  std::vector<std::string> batched;
+  for (const certs::Law& law : laws) {
+    if (law.design.batched) {
+      batched.push_back(certificate_label(law.design, laws));
+    }
+  }
+  return batched.empty() ? ""
+                         : fmt::format("Batches proved faster for {}, and are used instead.",
+                                       in_words(batched));
+}
+
 std::string limit_note(const certs::Results& results) {
   for (const certs::Law& law : results.laws) {
     if (const auto most = law.design.most_validators;
@@ -96,6 +108,7 @@ document::Table certificates_table(const certs::Results& results) {
   }
   return table.note("Sizes include the bitmap of signers, and lengths where signatures vary.")
       .note(prepared_note(results.laws))
+      .note(batched_note(results.laws))
       .note(implementations_note(certs_implementations(results.laws)))
       .note(limit_note(results))
       .build(Audience::people);

@@ -101,6 +101,7 @@ document::Table certs_rows_table(const certs::Results& results) {
   field("provider_version", [](const Row& row) { return row.design.provider_version; });
   field("status", [](const Row& row) { return row.design.scheme.status; });
   field("keys_prepared", [](const Row& row) { return row.design.keys_prepared; });
+  field("batched", [](const Row& row) { return row.design.batched; });
   field("verify_per_signer_us", verify_per_signer_us);
   field("threads", [&](const Row& row) {
     return row.parallel_verify_us ? to_value(results.plan.threads) : Value{};

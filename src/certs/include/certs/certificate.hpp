@@ -52,19 +52,24 @@ class MultisigVerifier : public VoteVerifier {
  public:
   /// Prepares the keys if the signer can. Throws InputError for a key that is repeated or that it
   /// finds malformed, and unless the quorum is from 1 to the number of keys.
-  MultisigVerifier(const Signer& signer, std::span<const ByteView> public_keys, std::size_t quorum);
+  /// If `batched`, a certificate's signatures go through the signer's batch call instead.
+  MultisigVerifier(const Signer& signer, std::span<const ByteView> public_keys, std::size_t quorum,
+                   bool batched = false);
 
   [[nodiscard]] Verdict verify(ByteView message, ByteView certificate) const override;
   [[nodiscard]] Verdict verify_on(int threads, ByteView message, ByteView certificate) const;
   [[nodiscard]] bool verify_vote(ByteView message, const Vote& vote) const override;
 
  private:
+  [[nodiscard]] bool verify_batch(ByteView message, std::span<const Vote> votes) const;
+
   const Signer* signer_;
   std::size_t validators_;
   std::size_t quorum_;
   std::size_t length_bytes_;
   bool may_be_padded_;
-  std::vector<Bytes> keys_;  ///< Unless they are prepared.
+  bool batched_;
+  std::vector<Bytes> keys_;  ///< Unless only prepared ones are used.
   std::vector<std::unique_ptr<VerifyingKey>> prepared_;
 };
 

@@ -51,6 +51,7 @@ struct Design {
   std::string provider;
   std::string provider_version;
   bool keys_prepared = false;  ///< Whether keys are decoded and expanded at registration.
+  bool batched = false;        ///< Whether the batch call proved faster for a whole certificate.
   bool has_bitmap = true;
   std::optional<std::int64_t> most_validators;
 };
@@ -65,6 +66,7 @@ struct Law {
   /// What one signer sends and spends, over all rounds. Only a threshold's grow with the signers.
   Line sent_bytes;
   Line sign_us;
+  Line combine_us;  ///< Of making a threshold signature from its rounds.
   /// One vote, checked alone. A threshold share cannot be; the dual's is that of its BLS half.
   std::optional<double> vote_verify_us;
   /// The largest certificate built.
