@@ -40,6 +40,8 @@ Estimate blend(const Estimate& first, double share, const Estimate& second) {
   return result;
 }
 
+}  // namespace
+
 Speedup speedup_of(const Costs& costs, std::int64_t cores) {
   std::pair<int, Estimate> below{1, {1, Interval{1, 1}}};
   for (const auto& [threads, factor] : costs.speedups) {
@@ -56,8 +58,6 @@ Speedup speedup_of(const Costs& costs, std::int64_t cores) {
   return {scaled(below.second, real(cores) / below.first),
           below.first > 1 ? Scaling::extrapolated : Scaling::linear};
 }
-
-}  // namespace
 
 std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
                                     const Ledger& ledger) {

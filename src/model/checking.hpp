@@ -11,6 +11,9 @@ struct Speedup {
   Scaling basis = Scaling::linear;
 };
 
+/// Of so many cores over one. Throws InputError for a measured gain that is not positive.
+[[nodiscard]] Speedup speedup_of(const Costs& costs, std::int64_t cores);
+
 /// What one scheme's signatures cost a validator.
 struct Checking {
   Operation operation = Operation::verify;

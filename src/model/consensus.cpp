@@ -8,6 +8,7 @@
 
 #include "base/real.hpp"
 #include "base/units.hpp"
+#include "checking.hpp"
 
 namespace pqledger::model {
 namespace {
@@ -45,20 +46,30 @@ void add_node(ConsensusLoad& load, const Certifier& certifier, const Overhead& r
     return growth ? std::optional(growth->at(poll.signers)) : std::nullopt;
   };
   const auto sent = at_signers(certifier.sent_bytes);
-  double messages = rules.votes_heard * poll.voters;
-  double tasks = messages;
-  std::optional<double> task_us = certifier.vote_verify_us;
+  const double heard = rules.votes_heard * poll.voters;
+  double messages = heard;
+  double work_us = heard * certifier.vote_verify_us.value_or(0);
+  bool is_known = certifier.vote_verify_us || heard == 0;
   if (certifier.form == Form::threshold) {
-    tasks = real(rules.rounds) * poll.certificates;
-    messages = tasks * poll.signers;
-    task_us = at_signers(certifier.ceremony_us);
+    // It signs every certificate, but where each validator has one, it combines only its own.
+    const double signings = real(rules.rounds) * poll.certificates;
+    messages = signings * poll.signers;
+    work_us += signings * at_signers(certifier.ceremony_us).value_or(0) +
+               real(rules.rounds) * certifier.combine_us.at(poll.signers);
+    is_known = certifier.ceremony_us.has_value();
   }
   if (sent || messages == 0) {
     load.node_bytes = load.block_bytes + messages * vote_bytes(rules, sent.value_or(0));
   }
-  if (load.block_verify_s && (task_us || tasks == 0)) {
-    load.node_s = *load.block_verify_s + tasks * task_us.value_or(0) / 1e6;
+  if (load.block_verify_s && is_known) {
+    load.node_s = *load.block_verify_s + work_us / 1e6;
   }
+}
+
+/// The share of the interval that so much work of one core takes on the ledger's cores.
+double slot_share(double seconds, const Certifier& certifier, const Ledger& ledger) {
+  return seconds / speedup_of({.speedups = certifier.speedups}, ledger.cores).factor.value /
+         ledger.interval_s;
 }
 
 void add_limits(ConsensusLoad& load, const Certifier& certifier, const Ledger& ledger) {
@@ -82,7 +93,7 @@ void add_limits(ConsensusLoad& load, const Certifier& certifier, const Ledger& l
   const double known_s = load.node_s.value_or(load.block_verify_s.value_or(0));
   const double known_bytes = load.node_bytes.value_or(load.block_bytes);
   overruns("block", reserved / real(ledger.block_bytes));
-  overruns("slot", known_s / real(ledger.cores) / ledger.interval_s);
+  overruns("slot", slot_share(known_s, certifier, ledger));
   overruns("uplink", 8 * known_bytes / ledger.uplink_bits_per_s / ledger.interval_s);
   overruns("prover", load.proving_s.value_or(0) / ledger.interval_s);
   overruns("scheme", load.poll.voters / real(certifier.most_voters.value_or(kMostValidators)));
@@ -159,7 +170,7 @@ ConsensusLoad consensus_load(const Certifier& certifier, const Ledger& ledger) {
   load.block_share = load.block_bytes / real(ledger.block_bytes);
   load.bytes_per_year = load.block_bytes * kYearSeconds / ledger.interval_s;
   if (load.node_s) {
-    load.slot_share = *load.node_s / real(ledger.cores) / ledger.interval_s;
+    load.slot_share = slot_share(*load.node_s, certifier, ledger);
   }
   if (load.node_bytes) {
     load.uplink_share = 8 * *load.node_bytes / ledger.uplink_bits_per_s / ledger.interval_s;

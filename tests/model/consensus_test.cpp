@@ -79,6 +79,29 @@ TEST(Consensus, AThresholdSignatureMovesTheCostToItsSigners) {
   EXPECT_DOUBLE_EQ(*load.node_s, 1230e-6);
 }
 
+TEST(Consensus, TheBusiestNodeCombinesAndChecksADualsVotes) {
+  Certifier dual = raccoon();
+  dual.combine_us = {0, 10};
+  dual.vote_verify_us = 2000;
+  // Verifying, signing, combining 67 shares, and the BLS votes of all 100.
+  EXPECT_DOUBLE_EQ(*consensus_load(dual, voting_as("quasar")).node_s,
+                   (230 + 1000 + 670 + 200'000) / 1e6);
+  // It verifies and signs all 100 certificates, combines one, and hears two votes a validator.
+  EXPECT_DOUBLE_EQ(*consensus_load(dual, voting_as("narwhal")).node_s,
+                   (123'000 + 670 + 400'000) / 1e6);
+}
+
+TEST(Consensus, CoresGainWhatWasMeasured) {
+  Ledger ledger = voting_as("tendermint");
+  ledger.cores = 4;
+  Certifier list = listed(64, 3000);
+  // A validator's three votes take 9 ms, and four cores have 24 s, or at 1.5 for each two 18 s.
+  EXPECT_EQ(largest_set(list, ledger).validators, 2666);
+  list.speedups[2] = {1.5};
+  EXPECT_EQ(largest_set(list, ledger).validators, 2000);
+  EXPECT_DOUBLE_EQ(*consensus_load(list, ledger).slot_share, 150 * 9e-3 / 18);
+}
+
 TEST(Consensus, TheLargestSetIsSetByWhatRunsOutFirst) {
   const auto largest = [](const Certifier& certifier, const char* protocol) {
     const LargestSet set = largest_set(certifier, voting_as(protocol));

@@ -32,6 +32,7 @@ model::Certifier certifier_of(const certs::Law& law) {
   } else {
     certifier.form = Form::threshold;
     certifier.ceremony_us = growth_of(law.sign_us);
+    certifier.combine_us = growth_of(law.combine_us);
   }
   return certifier;
 }
@@ -134,6 +135,7 @@ std::vector<CertificateChoice> certificate_choices(const Assessment& assessment)
     choice.post_quantum = !scheme.is_classical();
     choice.certifier = model::listed(real(model::signature_length(scheme, assessment.ledger)),
                                      row->time_us(Operation::verify));
+    choice.certifier.speedups = row->costs.speedups;
   }
   CertificateChoice& bls = choices.emplace_back();
   bls.kind = certs::Kind::aggregate;

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "consensus/choices.hpp"
+#include "cores_note.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
 
@@ -166,7 +167,7 @@ void add_load_tables(document::Section& section, std::span<const Pairing> pairin
       .notes.push_back(
           fmt::format("Blocks of {} every {}; {}; an uplink of {}. A node, the busiest, gets a "
                       "block's certificates and the votes that it hears. Its share of the slot is "
-                      "their verification and any threshold signing. {}{}",
+                      "their verification, and the making of any threshold signature. {}{}",
                       format_bytes(real(ledger.block_bytes)), format_seconds(ledger.interval_s),
                       counted(static_cast<std::size_t>(ledger.cores), "core"),
                       format_bits_per_second(ledger.uplink_bits_per_s),
@@ -174,7 +175,21 @@ void add_load_tables(document::Section& section, std::span<const Pairing> pairin
                       join(protocol.notes, " ")));
 }
 
-/// A row for each protocol, from its pairings at its own count.
+/// Empty if no protocol has several cores.
+std::string slot_cores_note(std::span<const Protocol> protocols, std::span<const Choice> choices) {
+  if (std::ranges::all_of(protocols, [](const Protocol& one) { return one.ledger.cores == 1; })) {
+    return {};
+  }
+  CoresNote note;
+  for (const Choice& choice : choices) {
+    if (choice.certifier.verify_us) {
+      note.add(choice.label, !choice.certifier.speedups.empty());
+    }
+  }
+  return note.text();
+}
+
+/// A row for each certificate that was run here, and a column for each protocol.
 document::Table largest_table(std::span<const Protocol> protocols, std::span<const Choice> choices,
                               const std::string& basis) {
   const auto run_here = choices.first(
@@ -194,6 +209,7 @@ document::Table largest_table(std::span<const Protocol> protocols, std::span<con
           "Votes are verified one by one; a leader that checked only their BLS aggregate would fit "
           "more. `pqledger protocols NAME` shows what is assumed.",
           format_count(kMostValidators)))
+      .note(slot_cores_note(protocols, run_here))
       .build(Audience::people);
 }
 

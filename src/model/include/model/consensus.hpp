@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,8 +33,11 @@ struct Certifier {
   std::optional<Growth> verify_us;
   /// What one signer sends. Empty if unknown.
   std::optional<Growth> sent_bytes;
-  std::optional<double> vote_verify_us;  ///< Of a vote by itself.
-  std::optional<Growth> ceremony_us;     ///< What a threshold signature costs each signer.
+  /// Of a vote by itself. A threshold signature has one only if BLS votes go with it.
+  std::optional<double> vote_verify_us;
+  std::optional<Growth> ceremony_us;  ///< What a threshold signature costs each signer.
+  Growth combine_us;                  ///< What it then costs the one who makes it.
+  std::map<int, Estimate> speedups;   ///< As in Costs.
   std::optional<std::int64_t> most_voters;
   /// Published proofs, each of so many bytes for up to so many signers, in place of
   /// `signature_bytes`. The smallest total is taken, with several proofs if need be.
@@ -69,7 +73,7 @@ struct ConsensusLoad {
   double block_bytes = 0;
   std::optional<double> block_verify_s;  ///< On one core.
   /// What the busiest node receives and spends for one block: its certificates, the votes that it
-  /// hears, and its part in any threshold signing.
+  /// hears, and the signing and combining of any threshold signature.
   std::optional<double> node_bytes;
   std::optional<double> node_s;
   std::optional<double> proving_s;  ///< On one prover.
