@@ -255,12 +255,13 @@ double sustained_tps(const Capacity& bounds, const Ledger& ledger) {
   return sustained(bounds) / ledger.interval_s;
 }
 
-Workload workload_of(const Capacity& bounds, const Capacity& baseline, const Ledger& ledger,
-                     double today_tps) {
-  const double core_us_per_s = 1e6 * real(ledger.cores);
+Workload workload_of(const Capacity& bounds, const Capacity& baseline, double today_tps) {
+  const double core_us_per_s = 1e6 * bounds.speedup;
   return {.tx_bytes = bounds.tx_bytes,
           .tx_per_block = sustained(bounds),
-          .overhead_bytes = bounds.overhead_bytes,
+          // A block at the target may need fewer proofs than one at the limit.
+          .overhead_bytes =
+              std::max(0.0, bounds.load.block_bytes - sustained(bounds) * bounds.tx_bytes),
           .added_cost = bounds.tx_cost - baseline.tx_cost,
           .fee_multiple = std::max(1e-6, bounds.fee_multiple.value_or(1)),
           .baseline_tx_bytes = baseline.tx_bytes,

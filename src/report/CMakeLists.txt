@@ -12,7 +12,7 @@ pqledger_library(report
     replay/replay.cpp replay/tables.cpp
     reproduction/document.cpp reproduction/metrics.cpp reproduction/papers.cpp
     reproduction/reproduction.cpp
-    simulation/figures.cpp simulation/simulation.cpp simulation/words.cpp
+    simulation/campaign.cpp simulation/figures.cpp simulation/simulation.cpp simulation/words.cpp
     study/brief.cpp study/outlook.cpp study/study.cpp study/what_if.cpp
     timings/harness_tables.cpp timings/probe_figures.cpp timings/tables.cpp
   PUBLIC pqledger::certs pqledger::chain pqledger::document pqledger::import pqledger::measure

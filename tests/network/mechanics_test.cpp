@@ -65,6 +65,29 @@ TEST(EventQueue, GivesTheOrderOfASortedSet) {
   }
 }
 
+TEST(Workloads, CoresGainWhatWasMeasured) {
+  Ledger ledger = load_ledger("reference");
+  ledger.cores = 4;
+  Costs costs{.scheme = find_scheme("ML-DSA-44")};
+  costs.timings[Operation::verify] = {.microseconds = {60}};
+  const auto each_s = [&] {
+    const Capacity bounds = capacity({&costs, 1}, find_scheme(ledger.baseline), ledger).front();
+    return workload_of(bounds, bounds, 1).verify_tx_s.value();
+  };
+  EXPECT_DOUBLE_EQ(each_s(), 15e-6);
+  costs.speedups[2] = {1.5};  // So three on four cores.
+  EXPECT_DOUBLE_EQ(each_s(), 20e-6);
+}
+
+TEST(Workloads, ABlockAtTheTargetCarriesOnlyItsOwnProofs) {
+  Scenario scenario = load_scenario("ethereum");
+  const Workload plain = workload_for(scenario, "ML-DSA-44", 20);
+  // With its key, a transfer costs about 57,000 gas: some 525 at the target, and 1,050 at the
+  // limit.
+  scenario.ledger.levers.proof = Proof{.bytes = 1000, .signatures = 600};
+  EXPECT_EQ(workload_for(scenario, "FN-DSA-512", 20).overhead_bytes, plain.overhead_bytes + 1000);
+}
+
 TEST(Relay, AHopTakesThreeMessagesTheBytesAndTheChecks) {
   EXPECT_DOUBLE_EQ(arrival({}), 0.375 + 1 + 0.5);
   EXPECT_DOUBLE_EQ(arrival({{"verified_share", "80%"}}), 0.375 + 1 + 0.1);

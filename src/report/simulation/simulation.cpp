@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "measure/machine.hpp"
 #include "network/shard.hpp"
 #include "simulation/parts.hpp"
 #include "table_builder.hpp"
@@ -203,26 +202,6 @@ std::vector<document::Block> simulation_blocks(const Results& results) {
   return blocks;
 }
 
-std::vector<std::string> campaign_notes(const Assessment& assessment,
-                                        const network::Scenario& scenario) {
-  std::vector<std::string> notes = scenario.notes;
-  std::vector<std::string> blocked;
-  for (const Row& row : assessment.rows) {
-    if (!row.bounds.blockers.empty()) {
-      blocked.push_back(row.label);
-    }
-  }
-  if (!blocked.empty()) {
-    notes.push_back(
-        fmt::format("The ledger's rules do not admit {} today, and are taken to have changed; "
-                    "`capacity` says which.",
-                    in_few_words(blocked)));
-  }
-  notes.emplace_back(trim(
-      fmt::format("Timings: {}. {}", assessment.origin, implementations_note(assessment.costs()))));
-  return notes;
-}
-
 }  // namespace
 
 std::string Trial::label() const {
@@ -244,46 +223,6 @@ std::vector<Trial> trials_of(const Results& results) {
     }
   }
   return trials;
-}
-
-Campaign campaign_of(const Assessment& assessment, const Ledger& unchanged,
-                     std::vector<network::Scenario> scenarios, std::uint64_t seed,
-                     std::vector<network::Axis> axes) {
-  Campaign campaign{.tool_version = measure::tool_version(),
-                    .seed = seed,
-                    .axes = std::move(axes),
-                    .notes = campaign_notes(assessment, scenarios.front()),
-                    .warnings = assessment.warnings};
-  for (const Row& row : assessment.rows) {
-    const Costs& costs = row.costs;
-    campaign.entrants.push_back({row.label, costs.scheme.name, costs.provider,
-                                 costs.provider_version, costs.scheme.status});
-  }
-  campaign.compares_sizes = std::ranges::all_of(scenarios, [](const network::Scenario& one) {
-    return one.real_sizes && one.traffic == network::Traffic::fresh;
-  });
-  const std::size_t count = scenarios.size();
-  network::check_size(count * (campaign.compares_sizes ? 2 : 1), assessment.rows.size(),
-                      static_cast<std::size_t>(scenarios.front().runs));
-  const std::vector<Costs> costs = assessment.costs();
-  const Costs& baseline = assessment.baseline_costs;
-  const double today_tps =
-      network::sustained_tps(capacity({&baseline, 1}, baseline, unchanged).front(), unchanged);
-  for (network::Scenario& scenario : scenarios) {
-    network::Point point{.scenario = std::move(scenario)};
-    const Ledger& ledger = point.scenario.ledger;
-    const Capacity today = capacity({&baseline, 1}, baseline, ledger).front();
-    for (const Capacity& bounds : capacity(costs, baseline, ledger)) {
-      point.workloads.push_back(network::workload_of(bounds, today, ledger, today_tps));
-    }
-    campaign.points.push_back(std::move(point));
-  }
-  for (std::size_t i = 0; campaign.compares_sizes && i < count; ++i) {
-    network::Point blind = campaign.points[i];
-    blind.scenario.real_sizes = false;
-    campaign.points.push_back(std::move(blind));
-  }
-  return campaign;
 }
 
 document::Document simulation_document(const Results& results) {

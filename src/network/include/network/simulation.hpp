@@ -33,7 +33,7 @@ struct Workload {
 /// From the results of capacity() on the scenario's ledger. `today_tps` is the baseline's before
 /// any rule was changed, so that a larger block does not bring more demand with it.
 [[nodiscard]] Workload workload_of(const Capacity& bounds, const Capacity& baseline,
-                                   const Ledger& ledger, double today_tps);
+                                   double today_tps);
 
 enum class Metric {
   blocks_found,  ///< Or slots.
