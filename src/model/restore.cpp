@@ -21,7 +21,7 @@ Ledger raised(Ledger ledger, const Parameter& parameter, double value) {
 /// The greatest power of ten that a ledger may have, or else its own value.
 double greatest_value(const Ledger& ledger, const Parameter& parameter) {
   const double own = parameter.own.value_or(1);
-  for (int power = 13; std::pow(10.0, power) > own; --power) {
+  for (int power = 15; std::pow(10.0, power) > own; --power) {
     try {
       validate(raised(ledger, parameter, std::pow(10.0, power)));
       return std::pow(10.0, power);

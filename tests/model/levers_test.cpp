@@ -220,6 +220,20 @@ TEST(Restoring, GivesTheLeastValueThatIsEnough) {
   EXPECT_EQ(remedy_for(studied("ML-DSA-44", 20), ledger, "cores").alone, 1);
 }
 
+TEST(Restoring, SearchesEveryUplinkThatALedgerMayHave) {
+  Ledger ledger = load_ledger("reference");
+  ledger.block_bytes = 1'000'000'000'000;
+  ledger.interval_s = 1;
+  ledger.propagation_share = 0.01;
+  ledger.cores = 10'000;
+  // 100M transactions of 3,850 bytes, in a hundredth of a second.
+  const std::vector<Remedy> remedies = remedies_for(studied("ML-DSA-44", 20), ledger, 1e8);
+  const auto uplink = std::ranges::find(remedies, "uplink",
+                                        [](const Remedy& remedy) { return remedy.parameter.name; });
+  ASSERT_NE(uplink, remedies.end());
+  EXPECT_NEAR(uplink->alone.value_or(0), 3.08e14, 1e8);
+}
+
 TEST(Restoring, NamesTheOtherBudgetOrTheFixedPart) {
   Ledger ledger = gas_ledger();  // Today: 1M / 1,072 = 932 a block.
   const Remedy gas = remedy_for(studied("ML-DSA-44"), ledger, "gas");
