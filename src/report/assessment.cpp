@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "pqledger/error.hpp"
 #include "wording.hpp"
 
@@ -101,6 +102,12 @@ Assessment assess(const std::vector<Costs>& costs, const Costs& baseline, const 
     assessment.rows.push_back({labels[i], costs[i], bounds[i]});
   }
   add_warnings(assessment);
+  if (const auto most = ledger.overhead.most_validators;
+      most && ledger.overhead.validators > *most) {
+    assessment.warnings.push_back(
+        fmt::format("the protocol allows {} validators, not {}; the figures are as if it did",
+                    format_count(*most), format_count(ledger.overhead.validators)));
+  }
   return assessment;
 }
 

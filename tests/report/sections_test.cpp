@@ -15,10 +15,27 @@ namespace {
 
 using ::testing::HasSubstr;
 
-Assessment sizes_on(const std::string& name) {
-  const Ledger ledger = load_ledger(name);
+Assessment sizes_on(const Ledger& ledger) {
   return assess({{.scheme = find_scheme("ML-DSA-44")}}, {.scheme = find_scheme(ledger.baseline)},
                 ledger, "unknown");
+}
+
+Assessment sizes_on(const std::string& name) { return sizes_on(load_ledger(name)); }
+
+TEST(Sections, NothingMovesWhereTodaysTransactionDoesNotFit) {
+  Ledger ledger = load_ledger("bitcoin");
+  ledger.block_bytes = 400;  // Today's takes 438.
+  EXPECT_THAT(document::render_html({.sections = {migration_section(sizes_on(ledger), "")}}),
+              HasSubstr("Nothing can move"));
+}
+
+TEST(Sections, MoreValidatorsThanTheProtocolAllowsGetAWarning) {
+  Ledger ledger = load_ledger("cometbft");
+  ledger.overhead.validators = 10'000;  // The most that its types/params.go provides for.
+  EXPECT_THAT(sizes_on(ledger).warnings, ::testing::IsEmpty());
+  ledger.overhead.validators = 10'001;
+  EXPECT_THAT(sizes_on(ledger).warnings,
+              ::testing::ElementsAre(HasSubstr("allows 10,000 validators, not 10,001")));
 }
 
 TEST(Sections, MigrationTakesTheLedgersOwnHoldings) {

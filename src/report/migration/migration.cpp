@@ -357,6 +357,10 @@ document::Section migration_section(const Assessment& assessment, const std::str
   if (assessment.ledger.levers.proof) {
     return {kTitle, {document::Paragraph{"A move is not modelled under a proof."}}};
   }
+  if (assessment.baseline_bounds.tx_per_block == 0) {
+    return {kTitle,
+            {document::Paragraph{"Nothing can move: a block holds none of today's transactions."}}};
+  }
   if (!assessment.ledger.holdings.count) {
     return {kTitle,
             {document::Paragraph{fmt::format(
