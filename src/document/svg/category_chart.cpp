@@ -9,7 +9,7 @@ namespace {
 
 using Style = CategoryChart::Style;
 
-constexpr double kGap = 5;  // Between a mark and its label.
+constexpr double kLabelGap = 5;  // Between a mark and its label.
 constexpr double kDotRadius = 5;
 constexpr double kDotReach = 8;
 constexpr double kRowPadding = 10;
@@ -101,7 +101,7 @@ void make_room_for_labels(ValueAxis& axis, Style style, const std::vector<Row>& 
     const auto shown =
         std::ranges::count_if(row, [](const Mark& mark) { return mark.value.has_value(); });
     for (const Mark& mark : row) {
-      const double room = mark.label.width + 2 * kGap + (style == Style::dots ? kDotReach : 0);
+      const double room = mark.label.width + 2 * kLabelGap + (style == Style::dots ? kDotReach : 0);
       const bool leftward =
           style == Style::dots ? shown > 1 : mark.value.value_or(axis.base) < axis.base;
       if (leftward) {
@@ -177,7 +177,7 @@ class RowPainter {
     }
     // A label such as "unknown" stands in for a row with nothing to draw.
     if (style != Style::grouped_bars && !row.empty() && in_order(row).empty()) {
-      canvas_.text({left_ + kGap, y}, row.front().label, Anchor::start, kMuted);
+      canvas_.text({left_ + kLabelGap, y}, row.front().label, Anchor::start, kMuted);
     }
   }
 
@@ -208,7 +208,7 @@ class RowPainter {
     for (const Mark& mark : row) {
       y += kBarPitch;
       if (!mark.value) {
-        canvas_.text({x(base_) + kGap, y}, mark.label, Anchor::start, kMuted);
+        canvas_.text({x(base_) + kLabelGap, y}, mark.label, Anchor::start, kMuted);
         continue;
       }
       const auto [from, to] = std::minmax({x(base_), x(*mark.value)});
@@ -216,9 +216,9 @@ class RowPainter {
       error_bar(mark, y);
       const auto [left, right] = span(mark, 0);
       if (*mark.value < base_) {
-        canvas_.text({left - kGap, y}, mark.label, Anchor::end);
+        canvas_.text({left - kLabelGap, y}, mark.label, Anchor::end);
       } else {
-        canvas_.text({right + kGap, y}, mark.label, Anchor::start);
+        canvas_.text({right + kLabelGap, y}, mark.label, Anchor::start);
       }
     }
   }
