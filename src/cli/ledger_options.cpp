@@ -48,7 +48,7 @@ class Editor {
 
 /// "4M" or "4MB".
 std::int64_t parse_limit(std::string_view text) {
-  return lower_case(text).ends_with('b') ? parse_bytes(text) : parse_count(text);
+  return lower_case(trim(text)).ends_with('b') ? parse_bytes(text) : parse_count(text);
 }
 
 void set_budget(Ledger& ledger, const std::string& text) {

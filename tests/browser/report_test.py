@@ -158,7 +158,7 @@ class Report(unittest.TestCase):
         texts = {
             "block-size": ["4.35MB", " 1.5 kib ", "1e6", "1TB", "1.1TB", "0", "1.5", "2Mb", "4M",
                            "1,000", "-1", "", "0x10", "1constructor"],
-            "budget-3": ["5", "4", "2 million", "3MiB", "1.5", "1001G"],
+            "budget-3": ["1", "0", "2 million", "3MiB", "1.5", "1001G"],
             "interval": ["1µs", "999ns", ".5 MIN", "1e8", "1158d", "10 mins", "inf", "+1"],
             "fixed-bytes": ["0", "1tb", "1e-999", "<b>"],
             "cores": ["1M", "1000001", "0", "2.5", "2.0"],

@@ -68,18 +68,12 @@ std::string typed_seconds(double seconds) {
 }
 
 PanelSetting budget_setting(const Budget& budget, std::int64_t limit, std::string name) {
-  // The target keeps its share of the limit, and must not be rounded to nothing.
-  const double share = real(budget.target.value_or(limit)) / real(limit);
-  double least = std::max(1.0, std::floor(0.5 / share));
-  while (std::round(share * least) < 1) {
-    ++least;
-  }
   return {{std::move(name), "Limit on " + budget.name, "In one block, such as 500, 80k or 60M",
            limit % 1'000'000 == 0 ? fmt::format("{}M", limit / 1'000'000) : std::to_string(limit)},
           fmt::format("--budget {}=", shell_word(budget.name)),
           "limit",
-          {least, 1e12},
-          fmt::format("{:.0f} to 10^12", least)};
+          {1, 1e12},
+          "1 to 10^12"};
 }
 
 std::vector<PanelSetting> panel_settings(const Ledger& ledger) {
@@ -91,9 +85,9 @@ std::vector<PanelSetting> panel_settings(const Ledger& ledger) {
   const bool in_bytes = ledger.size_unit == "bytes";
   std::vector<PanelSetting> all{flag(
       {"block-size", in_bytes ? "Block size" : fmt::format("Block size ({})", ledger.size_unit),
-       in_bytes ? "Such as 2MB or 1MiB" : "Such as 8000000, also written 8MB",
+       in_bytes ? "Such as 2MB or 1MiB" : "Such as 8M",
        in_bytes ? typed_bytes(ledger.block_bytes) : std::to_string(ledger.block_bytes)},
-      "bytes", {1, 1e12}, in_bytes ? "1 byte to 1 TB" : "1 to 10^12")};
+      in_bytes ? "bytes" : "limit", {1, 1e12}, in_bytes ? "1 byte to 1 TB" : "1 to 10^12")};
   for (std::size_t i = 0; i < ledger.other_budgets.size(); ++i) {
     if (const Budget& budget = ledger.other_budgets[i]; budget.limit) {
       all.push_back(budget_setting(budget, *budget.limit, limit_input(ledger, i + 1)));
