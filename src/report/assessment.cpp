@@ -13,7 +13,7 @@
 namespace pqledger::report {
 namespace {
 
-/// Says for which schemes a key mode or a lever does not do what its name suggests.
+/// Says where a setting does not do what its name suggests, or goes past the protocol.
 void add_warnings(Assessment& assessment) {
   const auto warn = [&](bool asked, const std::string& before, const char* after,
                         const std::function<bool(const Row&)>& applies) {
@@ -52,6 +52,12 @@ void add_warnings(Assessment& assessment) {
          [&](const Row& row) { return is_new(row) && !proof->covers(row.costs.scheme.name); });
     warn(!proof->signatures_per_s, "nobody has timed the proof, so no prover limits", "",
          [&](const Row& row) { return is_new(row) && proof->covers(row.costs.scheme.name); });
+  }
+  const Overhead& overhead = assessment.ledger.overhead;
+  if (const auto most = overhead.most_validators; most && overhead.validators > *most) {
+    assessment.warnings.push_back(
+        fmt::format("the protocol allows {} validators, not {}; the figures are as if it did",
+                    format_count(*most), format_count(overhead.validators)));
   }
 }
 
@@ -102,12 +108,6 @@ Assessment assess(const std::vector<Costs>& costs, const Costs& baseline, const 
     assessment.rows.push_back({labels[i], costs[i], bounds[i]});
   }
   add_warnings(assessment);
-  if (const auto most = ledger.overhead.most_validators;
-      most && ledger.overhead.validators > *most) {
-    assessment.warnings.push_back(
-        fmt::format("the protocol allows {} validators, not {}; the figures are as if it did",
-                    format_count(*most), format_count(ledger.overhead.validators)));
-  }
   return assessment;
 }
 

@@ -351,15 +351,21 @@ document::Document migration_document(const MigrationQuestion& question) {
                                    exposure_figure(question, moves, "exposed")}}}};
 }
 
+std::string why_no_move(const Assessment& assessment) {
+  if (assessment.ledger.levers.proof) {
+    return "A move is not modelled under a proof.";
+  }
+  if (assessment.baseline_bounds.tx_per_block == 0) {
+    return "Nothing can move: a block holds none of today's transactions.";
+  }
+  return {};
+}
+
 document::Section migration_section(const Assessment& assessment, const std::string& command) {
   constexpr double kLightTraffic = 0.25;
   constexpr const char* kTitle = "How long the move takes";
-  if (assessment.ledger.levers.proof) {
-    return {kTitle, {document::Paragraph{"A move is not modelled under a proof."}}};
-  }
-  if (assessment.baseline_bounds.tx_per_block == 0) {
-    return {kTitle,
-            {document::Paragraph{"Nothing can move: a block holds none of today's transactions."}}};
+  if (std::string why = why_no_move(assessment); !why.empty()) {
+    return {kTitle, {document::Paragraph{std::move(why)}}};
   }
   if (!assessment.ledger.holdings.count) {
     return {kTitle,

@@ -14,6 +14,7 @@
 #include "model/transaction.hpp"
 #include "report/findings.hpp"
 #include "report/levers.hpp"
+#include "report/migration.hpp"
 #include "wording.hpp"
 
 namespace pqledger::report {
@@ -275,9 +276,8 @@ document::Topic breakage_topic(const Assessment& assessment, const Shortlist& ro
         format_bytes(best.bounds.overhead_bytes),
         format_bytes(assessment.baseline_bounds.overhead_bytes)));
   }
-  if (const auto count = ledger.holdings.count; count && best.bounds.tx_per_block > 0 &&
-                                                assessment.baseline_bounds.tx_per_block > 0 &&
-                                                !ledger.levers.proof) {
+  if (const auto count = ledger.holdings.count;
+      count && best.bounds.tx_per_block > 0 && why_no_move(assessment).empty()) {
     const auto days =
         model::migrate(best.costs.scheme, assessment.baseline, ledger, {.holdings = *count}).days;
     if (days) {

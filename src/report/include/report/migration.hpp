@@ -39,6 +39,9 @@ struct MigrationQuestion {
 /// Throws InputError for an invalid ledger or plan.
 [[nodiscard]] document::Document migration_document(const MigrationQuestion& question);
 
+/// Why no move can be timed on the assessed ledger, as a sentence. Empty if one can.
+[[nodiscard]] std::string why_no_move(const Assessment& assessment);
+
 /// For a study's report: the ledger's own holdings, in whole blocks and then beside traffic.
 /// `command` is the `migrate` that has its ledger and schemes. Its keys start with "migration".
 [[nodiscard]] document::Section migration_section(const Assessment& assessment,
