@@ -75,6 +75,13 @@ configure() {
   fi
 }
 
+# A dry run takes CMake's check of its globs for work. So that check runs for real, and the dry run
+# reads the manifest by its full path, under which Ninja does not try to renew it.
+is_up_to_date() {
+  ninja -C "$root/build" build.ninja >/dev/null 2>&1 </dev/null &&
+    [[ $(ninja -C "$root/build" -f "$root/build/build.ninja" -n "$1" 2>&1) == *"no work to do"* ]]
+}
+
 # Installs what is missing, then brings one CMake target up to date. The program alone needs no test
 # library.
 build() {
@@ -92,7 +99,7 @@ build() {
     fi
     # shellcheck disable=SC2086  # The variable is a list of words.
     configure "${options[@]}" ${PQLEDGER_CMAKE_OPTIONS:-}
-    if [[ $(ninja -C "$root/build" -n "$1" 2>&1) != *"no work to do"* ]]; then
+    if ! is_up_to_date "$1"; then
       say "Building in $root/build; the first build takes a few minutes."
       cmake --build "$root/build" --target "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" \
         >&2 </dev/null || fail "the build failed"
