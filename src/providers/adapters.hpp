@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "crypto/backend.hpp"
 #include "providers/provider.hpp"
@@ -9,9 +10,15 @@
 namespace pqledger::providers {
 
 [[nodiscard]] std::unique_ptr<Provider> make_secp256k1();
+[[nodiscard]] std::unique_ptr<Provider> make_sodium();
 [[nodiscard]] std::unique_ptr<Provider> make_builtin(std::string name, crypto::Backend backend);
 [[nodiscard]] std::unique_ptr<Provider> make_openssl();
 [[nodiscard]] std::unique_ptr<Signer> make_schnorr(Signer::Info info);
+
+/// The providers from which the scheme's default is chosen, the first that has it. A tuned library
+/// goes before the built-in code where that has no kernels for the scheme among `backend`'s.
+[[nodiscard]] std::vector<std::string> preference_for(const Scheme& scheme,
+                                                      crypto::Backend backend);
 
 /// Null if a part is, or if the parts' sizes do not add up to the scheme's.
 [[nodiscard]] std::unique_ptr<Signer> make_hybrid(const Scheme& scheme,

@@ -226,7 +226,7 @@ std::unique_ptr<Signer> make_hybrid(const Scheme& scheme, std::unique_ptr<Signer
   Signer::Info details{.scheme = scheme,
                        .provider = a.provider + "+" + b.provider,
                        .provider_version = a.provider_version + "+" + b.provider_version,
-                       .can_prepare = a.can_prepare && b.can_prepare,
+                       .can_prepare = a.can_prepare || b.can_prepare,
                        .can_batch = a.can_batch || b.can_batch};
   return std::make_unique<HybridSigner>(std::move(details), std::move(first), std::move(second));
 }

@@ -9,6 +9,7 @@
 #include "adapters.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
+#include "bls.hpp"
 #include "catalogue/catalogue.hpp"
 #include "providers/provider.hpp"
 
@@ -16,11 +17,14 @@ namespace pqledger::providers {
 namespace {
 
 constexpr auto kNames = std::to_array<std::string_view>(
-    {"secp256k1", "builtin", "portable", "openssl", "liboqs", "blst"});
+    {"secp256k1", "sodium", "builtin", "portable", "openssl", "liboqs", "blst"});
 
 std::unique_ptr<Provider> make(std::string_view name) {
   if (name == "secp256k1") {
     return make_secp256k1();
+  }
+  if (name == "sodium") {
+    return make_sodium();
   }
   if (name == "openssl") {
     return make_openssl();
@@ -75,7 +79,7 @@ std::unique_ptr<Signer> open_whole(const Scheme& scheme, std::string_view provid
     }
     return open_from(named, scheme);
   }
-  for (const std::string& name : provider_names()) {
+  for (const std::string& name : preference_for(scheme, crypto::Backend::best())) {
     if (auto signer = open_from(provider(name), scheme)) {
       return signer;
     }
@@ -108,7 +112,24 @@ void refuse_if_resized(const Scheme& scheme) {
   }
 }
 
+bool has_kernels(const Scheme& scheme, crypto::Backend backend) {
+  if (is_bls(scheme)) {
+    return crypto::bls12_381::uses_adx(backend);
+  }
+  return backend.avx2 || (backend.sha_ni && scheme.name.starts_with("SLH-DSA-SHA2"));
+}
+
 }  // namespace
+
+std::vector<std::string> preference_for(const Scheme& scheme, crypto::Backend backend) {
+  std::vector<std::string> names = provider_names();
+  if (!has_kernels(scheme, backend)) {
+    std::ranges::stable_partition(
+        std::ranges::find(names, "builtin"), names.end(),
+        [](const std::string& name) { return name == "liboqs" || name == "blst"; });
+  }
+  return names;
+}
 
 std::vector<std::string> provider_names() {
   const std::scoped_lock lock(registry().mutex);
@@ -185,7 +206,7 @@ std::unique_ptr<Signer> open(const Scheme& scheme, std::string_view provider_nam
 
 std::vector<std::string> providers_of(const Scheme& scheme) {
   std::vector<std::string> names;
-  for (const std::string& name : provider_names()) {
+  for (const std::string& name : preference_for(scheme, crypto::Backend::best())) {
     const auto signer = provider(name).problem().empty() ? try_open(scheme, name) : nullptr;
     if (signer && std::ranges::count(names, signer->info().provider) == 0) {
       names.push_back(signer->info().provider);

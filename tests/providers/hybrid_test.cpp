@@ -74,7 +74,7 @@ TEST(HybridSigner, ANamedProviderServesThePartsThatItHas) {
   EXPECT_EQ(provider_of("@secp256k1+portable"), "secp256k1+portable");
   EXPECT_REFUSED(provider_of("@portable+portable"), "use secp256k1+builtin");
   EXPECT_REFUSED(provider_of("@all"), "name one here");
-  EXPECT_REFUSED(open_signer("Ed25519+P-256@builtin"), "use openssl+openssl");
+  EXPECT_REFUSED(open_signer("Ed25519+P-256@builtin"), "use sodium+openssl");
   EXPECT_REFUSED(open_signer("Ed25519+SQIsign-I"), "no provider here has");
 }
 
@@ -88,8 +88,9 @@ TEST(Expand, AllIsEveryProviderThatHasTheScheme) {
   }
   EXPECT_THAT(names, ::testing::ElementsAre("FN-DSA-512@portable", "FN-DSA-512@builtin",
                                             "ECDSA-P256@openssl", "SQIsign-I",
-                                            "Ed25519+FN-DSA-512@openssl+builtin",
-                                            "Ed25519+FN-DSA-512@openssl+portable"));
+                                            "Ed25519+FN-DSA-512@sodium+builtin",
+                                            "Ed25519+FN-DSA-512@sodium+portable",
+                                            "Ed25519+FN-DSA-512@openssl+builtin"));
 }
 
 TEST(Registry, NoProviderOffersASchemeAtOtherSizes) {

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "adapters.hpp"
 #include "base/hex.hpp"
 #include "pqledger/catalogue.hpp"
 #include "providers/provider.hpp"
@@ -67,14 +70,14 @@ TEST_P(EverySigner, RefusesBuffersOfTheWrongSize) {
 INSTANTIATE_TEST_SUITE_P(Providers, EverySigner,
                          ::testing::Values("secp256k1", "P-256", "P-384", "P-521",
                                            "Schnorr-secp256k1", "secp256k1+ML-DSA-44",
-                                           "FN-DSA-512+P-256", "Ed25519", "ML-DSA-44",
-                                           "ML-DSA-65@portable", "FN-DSA-512",
+                                           "FN-DSA-512+P-256", "Ed25519", "Ed25519@openssl",
+                                           "ML-DSA-44", "ML-DSA-65@portable", "FN-DSA-512",
                                            "FN-DSA-padded-512@portable", "FN-DSA-keyrec-512",
                                            "SLH-DSA-128f", "BLS12-381"));
 
 // RFC 8032, section 7.1, test 2.
-TEST(KnownAnswer, Ed25519) {
-  const auto signer = open_signer("Ed25519");
+void expect_rfc_8032(const char* name) {
+  const auto signer = open_signer(name);
   const Bytes signature = from_hex(
       "92a009a9f0d4cab8720e820b5f642540a2b27b5416503f8fb3762223ebdb69da"
       "085ac1e43e15996e458f3613d0f11d8c387b2eaeb4302aeeb00d291612bb0c00");
@@ -85,6 +88,23 @@ TEST(KnownAnswer, Ed25519) {
   EXPECT_TRUE(
       signer->verify(from_hex("3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c"),
                      Bytes{0x72}, {}, signature));
+}
+
+TEST(KnownAnswer, Ed25519) {
+  expect_rfc_8032("Ed25519@sodium");
+  expect_rfc_8032("Ed25519@openssl");
+}
+
+TEST(KnownAnswer, Ed25519KeysPassBetweenSodiumAndOpenSsl) {
+  const auto sodium = open_signer("Ed25519@sodium");
+  const auto openssl = open_signer("Ed25519@openssl");
+  const KeyPair pair = generate(*sodium);
+  for (const Bytes& message : {Bytes{}, Bytes(1000, 1)}) {
+    const Bytes signature = sign(*sodium, pair.secret_key, message);
+    EXPECT_EQ(signature, sign(*openssl, pair.secret_key, message));
+    EXPECT_TRUE(openssl->verify(pair.public_key, message, {}, signature));
+    EXPECT_TRUE(sodium->verify(pair.public_key, message, {}, signature));
+  }
 }
 
 // RFC 6979, appendix A.2.5: SHA-256 over "sample". The key is compressed and (r, s) is in DER.
@@ -171,10 +191,23 @@ TEST(KnownAnswer, EcdsaSecp256k1) {
 TEST(Registry, TheDefaultIsTheFirstProviderThatHasTheScheme) {
   EXPECT_EQ(open_signer("secp256k1")->info().provider, "secp256k1");
   EXPECT_EQ(open_signer("Falcon-512")->info().provider, "builtin");
-  EXPECT_EQ(open_signer("Ed25519")->info().provider, "openssl");
-  EXPECT_REFUSED(open_signer("Ed25519@builtin"), "has no Ed25519; use openssl");
+  EXPECT_EQ(open_signer("Ed25519")->info().provider, "sodium");
+  EXPECT_REFUSED(open_signer("Ed25519@builtin"), "has no Ed25519; use sodium or openssl");
   EXPECT_REFUSED(open_signer("ML-DSA-44@bultin"), "did you mean builtin?");
   EXPECT_REFUSED(open_signer("SQIsign-I"), "no provider here has SQIsign-I");
+}
+
+TEST(Registry, ATunedLibraryGoesBeforeBuiltInCodeThatHasNoKernels) {
+  const auto leads = [](const char* library, const char* scheme, crypto::Backend backend) {
+    const auto names = providers::preference_for(find_scheme(scheme), backend);
+    return std::ranges::find(names, library) < std::ranges::find(names, "builtin");
+  };
+  EXPECT_TRUE(leads("liboqs", "ML-DSA-44", {}));
+  EXPECT_TRUE(leads("liboqs", "ML-DSA-44", {.sha_ni = true}));
+  EXPECT_FALSE(leads("liboqs", "ML-DSA-44", {.avx2 = true}));
+  EXPECT_FALSE(leads("liboqs", "SLH-DSA-SHA2-128s", {.sha_ni = true}));
+  EXPECT_TRUE(leads("blst", "BLS12-381", {}));
+  EXPECT_FALSE(leads("openssl", "ML-DSA-44", {}));
 }
 
 }  // namespace

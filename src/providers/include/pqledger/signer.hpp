@@ -112,7 +112,8 @@ class Signer {
 
 /// Opens `NAME` from its default provider, or `NAME@PROVIDER`. Throws InputError if either is
 /// unknown or not usable here. It may load liboqs, if that is installed and no other provider
-/// serves, and then gives it the system's random generator for the whole process.
+/// serves or the built-in code has no kernels for this CPU, and then gives it the system's random
+/// generator for the whole process.
 [[nodiscard]] std::unique_ptr<Signer> open_signer(std::string_view name);
 
 }  // namespace pqledger

@@ -30,7 +30,7 @@ class Provider {
   [[nodiscard]] virtual std::unique_ptr<Signer> open(const Scheme& scheme) const = 0;
 };
 
-/// In the order in which a default is chosen.
+/// In the order in which a default is chosen, on a CPU for which the built-in code has kernels.
 [[nodiscard]] std::vector<std::string> provider_names();
 
 /// Adds a provider, last in that order. Throws InputError if its name is taken.
@@ -52,7 +52,7 @@ void discover_schemes();
 /// As try_open, but throws an InputError that says who has the scheme in place of giving null.
 [[nodiscard]] std::unique_ptr<Signer> open(const Scheme& scheme, std::string_view provider_name);
 
-/// The providers that have the scheme here.
+/// The providers that have the scheme here, its default first.
 [[nodiscard]] std::vector<std::string> providers_of(const Scheme& scheme);
 
 /// Replaces each `NAME@all` by a request for each provider that has the scheme, or by plain `NAME`
