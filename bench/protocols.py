@@ -14,7 +14,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
@@ -28,20 +28,27 @@ class Ratio(NamedTuple):
     low: float | None
     high: float | None
     kept_percent: float
+    quiet: bool
 
 
 def burn(cpu: int, seconds: float) -> None:
-    """Arithmetic and memory traffic on one core, in bursts of up to a second."""
+    """Vector work, memory traffic or arithmetic on one core, in spells of up to a second."""
     os.sched_setaffinity(0, {cpu})
     rng = random.Random(cpu)
-    memory = bytearray(32 << 20)
+    memory = bytearray(64 << 20)
+    left, right = bytearray(12 << 10), bytearray(12 << 10)
+    kinds: list[Callable[[], object]] = [
+        # The C library compares with its widest vectors, and these buffers stay in the first cache.
+        lambda: [left == right for _ in range(1000)],
+        lambda: bytes(memory),
+        lambda: pow(3, 1 << 2000, (1 << 2203) - 1),
+    ]
     parent = os.getppid()
     stop = time.monotonic() + seconds
     while time.monotonic() < stop and os.getppid() == parent:
-        burst_end = time.monotonic() + rng.uniform(0.1, 1)
-        while time.monotonic() < burst_end:
-            pow(3, 1 << 2000, (1 << 2203) - 1)
-            bytes(memory)
+        work, spell_end = rng.choice(kinds), time.monotonic() + rng.uniform(0.1, 1)
+        while time.monotonic() < spell_end:
+            work()
         time.sleep(rng.uniform(0.1, 1))
 
 
@@ -65,28 +72,38 @@ def ratios(program: Path, *arguments: str) -> dict[str, Ratio]:
     if done.returncode != 0:
         raise SystemExit(done.stderr.decode())
     return {
-        row["scheme"]: Ratio(row["ratio"], row["ratio_ci_low"], row["ratio_ci_high"], row["kept_percent"])
+        row["scheme"]: Ratio(
+            row["ratio"], row["ratio_ci_low"], row["ratio_ci_high"], row["kept_percent"], row["figure"] == "quiet"
+        )
         for row in json.loads(done.stdout)["rows"]
         if row["operation"] == "verify" and row["scheme"] != BASELINE
     }
 
 
 def summary(processes: list[dict[str, Ratio]], pooled: dict[str, Ratio]) -> list[str]:
-    """Mean CV of the ratios, coverage of the pooled value, median half-width, and share kept."""
-    variations, covered, half_widths, kept = [], [], [], []
+    """The cells of one row, under the headings that main() prints."""
+    variations, covered, half_widths, kept, quiet_errors = [], [], [], [], []
     for scheme, truth in pooled.items():
         values = [process[scheme].value for process in processes]
         variations.append(statistics.stdev(values) / statistics.mean(values))
-        for value, low, high, kept_percent in (process[scheme] for process in processes):
+        for value, low, high, kept_percent, quiet in (process[scheme] for process in processes):
             kept.append(kept_percent / 100)
             # A missing interval covers nothing.
             covered.append(low is not None and high is not None and low <= truth.value <= high)
             if low is not None and high is not None:
                 half_widths.append((high - low) / 2 / value)
+            if quiet:
+                quiet_errors.append(abs(value / truth.value - 1))
     intervals = ["none", "none"]
     if half_widths:
-        intervals = [f"{statistics.mean(covered):.0%}", f"{statistics.median(half_widths):.2%}"]
-    return [f"{statistics.mean(variations):.2%}", *intervals, f"{statistics.mean(kept):.0%}"]
+        intervals = [f"{statistics.mean(covered):.0%}", f"{statistics.mean(half_widths):.2%}"]
+    return [
+        f"{statistics.mean(variations):.2%}",
+        *intervals,
+        f"{statistics.mean(kept):.0%}",
+        f"{len(quiet_errors)} of {len(kept)}",
+        f"{max(quiet_errors):.1%}" if quiet_errors else "none",
+    ]
 
 
 def experiment(options: argparse.Namespace, condition: str, folder: Path) -> None:
@@ -122,8 +139,8 @@ def main() -> None:
     if not options.program.exists():
         parser.error(f"{options.program} is missing; `scripts/run --version` builds it")
 
-    print("| Machine | Protocol | Mean CV | Coverage | Median half-width | Kept |")
-    print("| --- | --- | ---: | ---: | ---: | ---: |")
+    print("| Machine | Protocol | Mean CV | Coverage | Mean half-width | Kept | Quiet ratios | Worst of those |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |")
     with tempfile.TemporaryDirectory() as scratch:
         for condition in options.conditions:
             experiment(options, condition, options.keep or Path(scratch))

@@ -39,7 +39,7 @@ install(DIRECTORY ${public_folders} TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(DIRECTORY data/plugins DESTINATION "${CMAKE_INSTALL_DATADIR}/pqledger")
 
 # Laid out as in the checkout, so that the manual's links work.
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs data examples TYPE DOC PATTERN build EXCLUDE)
 # These two are compiled in, and their licences ask for the notice.
 foreach(package IN ITEMS libcli11 nlohmann-json3)

@@ -5,6 +5,27 @@
 #include "catalogue/catalogue.hpp"
 
 namespace pqledger::catalogue {
+namespace {
+
+void add_ratios(Timing& timing, Operation operation, const Costs& other, bool is_baseline) {
+  const auto over = [&](Operation reference) -> std::optional<Estimate> {
+    const auto found = other.timings.find(reference);
+    if (found == other.timings.end()) {
+      return std::nullopt;
+    }
+    return Estimate{timing.microseconds.value / found->second.microseconds.value};
+  };
+  const auto ratio = over(reference_operation(operation));
+  if (is_baseline && !timing.ratio) {
+    timing.ratio = ratio;
+    timing.recovery_ratio = is_check(operation) ? over(Operation::recover) : std::nullopt;
+  }
+  if (ratio && other.scheme.is_classical()) {
+    timing.classical_ratios.emplace(other.scheme.name, *ratio);
+  }
+}
+
+}  // namespace
 
 std::string level_matched_curve(const Scheme& scheme) {
   if (scheme.name == "ECDSA-P521" || scheme.level > 3) {
@@ -25,10 +46,12 @@ bool is_baseline_of(const Scheme& scheme, std::string_view baseline, const std::
   return request.matches(name, provider);
 }
 
+bool is_check(Operation operation) {
+  return operation != Operation::keygen && operation != Operation::sign;
+}
+
 Operation reference_operation(Operation operation) {
-  return operation == Operation::verify_prepared || operation == Operation::verify_batch
-             ? Operation::verify
-             : operation;
+  return is_check(operation) ? Operation::verify : operation;
 }
 
 void set_ratios(std::span<Costs> source, std::string_view baseline) {
@@ -42,21 +65,20 @@ void set_ratios(std::span<Costs> source, std::string_view baseline) {
   for (Costs& costs : source) {
     for (auto& [operation, timing] : costs.timings) {
       timing.ratio.reset();
+      timing.recovery_ratio.reset();
       timing.classical_ratios.clear();
       for (const Costs* other : references) {
-        const auto reference = other->timings.find(reference_operation(operation));
-        if (reference == other->timings.end()) {
-          continue;
-        }
-        const Estimate ratio{timing.microseconds.value / reference->second.microseconds.value};
-        if (!timing.ratio &&
-            is_baseline_of(costs.scheme, baseline, other->scheme.name, other->provider)) {
-          timing.ratio = ratio;
-        }
-        if (other->scheme.is_classical()) {
-          timing.classical_ratios.emplace(other->scheme.name, ratio);
-        }
+        add_ratios(timing, operation, *other,
+                   is_baseline_of(costs.scheme, baseline, other->scheme.name, other->provider));
       }
+    }
+  }
+}
+
+void set_against_recovery(Costs& costs, const std::string& baseline) {
+  for (auto& [operation, timing] : costs.timings) {
+    if (timing.recovery_ratio) {
+      timing.ratio = timing.classical_ratios[baseline] = *timing.recovery_ratio;
     }
   }
 }

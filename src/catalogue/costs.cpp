@@ -1,5 +1,6 @@
 #include "pqledger/costs.hpp"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace pqledger {
 namespace {
 
 constexpr auto kOperations = std::to_array<std::string_view>(
-    {"keygen", "sign", "verify", "verify-prepared", "verify-batch"});
+    {"keygen", "sign", "verify", "verify-prepared", "verify-batch", "recover"});
 
 }  // namespace
 
@@ -30,6 +31,30 @@ std::string to_string(Operation operation) {
 
 Operation parse_operation(std::string_view name) {
   return static_cast<Operation>(choose("operation", name, kOperations));
+}
+
+Interval Estimate::span() const {
+  const Interval ends = interval.value_or(Interval{value, value});
+  return {std::min(ends.low, value), std::max(ends.high, value)};
+}
+
+std::string to_string(Conditions conditions) {
+  constexpr std::array kNames{"", "quiet", "filtered", "observed", "observed"};
+  return kNames.at(static_cast<std::size_t>(conditions));
+}
+
+bool Timing::is_clearly_below(const Timing& other) const {
+  const auto is_below = [](const Estimate& one, const Estimate& another) {
+    return one.span().high < another.span().low;
+  };
+  for (const auto& [name, own] : classical_ratios) {
+    const auto theirs = other.classical_ratios.find(name);
+    if (own.interval && theirs != other.classical_ratios.end() && theirs->second.interval &&
+        conditions == other.conditions && is_below(own, theirs->second)) {
+      return true;
+    }
+  }
+  return is_below(microseconds, other.microseconds);
 }
 
 std::string to_string(Basis basis) {

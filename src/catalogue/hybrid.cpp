@@ -32,7 +32,13 @@ std::optional<int> quantum_level(const Scheme& scheme) {
 }
 
 Timing sum(const Timing& first, const Timing& second) {
-  Timing total{.microseconds = {first.microseconds.value + second.microseconds.value}};
+  Timing total{.microseconds = {first.microseconds.value + second.microseconds.value},
+               .conditions = std::max(first.conditions, second.conditions),
+               .doubts = first.doubts};
+  total.doubts.insert(total.doubts.end(), second.doubts.begin(), second.doubts.end());
+  if (first.recovery_ratio && second.recovery_ratio) {
+    total.recovery_ratio = Estimate{first.recovery_ratio->value + second.recovery_ratio->value};
+  }
   if (first.ratio && second.ratio) {
     total.ratio = Estimate{first.ratio->value + second.ratio->value};
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/units.hpp"
+#include "catalogue/baseline.hpp"
 #include "choosing.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
@@ -14,7 +15,9 @@ namespace pqledger::cli {
 namespace {
 
 Options brief_seconds_option() {
-  return {{"--seconds", "TIME", "Of the measurement here (default: 2, or more for many schemes)"}};
+  return {{"--seconds", "TIME",
+           "Of the measurement here (default: until the ratios are precise,\nat most 6, or more "
+           "for many schemes)"}};
 }
 
 /// One short run.
@@ -41,12 +44,18 @@ Timings time_briefly(const Arguments& arguments, const Ledger& ledger, const std
     return {.origin = "unknown"};
   }
   measurement.list.warnings.clear();  // The assessment says what has no timing.
-  const double enough_s =
-      std::max(2.0, static_cast<double>(measurement.list.tasks.size() * operations.size()) / 3);
-  measurement.plan = {.seconds = arguments.parsed("--seconds", parse_seconds).value_or(enough_s),
+  add_recovery(measurement, ledger);
+  const auto seconds = arguments.parsed("--seconds", parse_seconds);
+  const double limit_s =
+      std::max(6.0, static_cast<double>(measurement.list.tasks.size() * operations.size()));
+  measurement.plan = {.seconds = seconds.value_or(limit_s),
                       .runs = 1,
                       .seed = read_seed(arguments).value_or(measure::kPaperSeed),
                       .threads = std::max(read_threads(arguments), 1)};
+  if (!seconds) {
+    measurement.plan.precision = 2 * *measure::kUntilPrecise.precision;
+    measurement.plan.signer_precision = 2 * *measure::kUntilPrecise.signer_precision;
+  }
   validate(measurement.plan);
   return timings_of(arguments, carry_out(measurement), baseline);
 }
@@ -71,9 +80,16 @@ report::Assessment read_assessment(const Arguments& arguments, Ledger fallback,
   }
   const Ledger ledger = read_ledger(arguments, std::move(fallback));
   const std::string baseline = read_baseline(arguments, ledger.baseline);
-  const Timings timings = stored ? timings_of(arguments, *stored, baseline)
+  std::vector<Operation> further;
+  if (needs.signing) {
+    further.push_back(Operation::sign);
+  }
+  const auto uses = [&](Operation operation) {
+    return catalogue::is_check(operation) || std::ranges::count(further, operation) > 0;
+  };
+  const Timings timings = stored ? timings_of(arguments, *stored, baseline, uses)
                                  : time_briefly(arguments, ledger, baseline, needs);
-  return assess_timings(arguments, timings, ledger, baseline);
+  return assess_timings(arguments, timings, ledger, baseline, further);
 }
 
 }  // namespace pqledger::cli

@@ -88,7 +88,7 @@ Words keywords_of(const Option& option) {
       {"--format", {"table", "json", "csv", "markdown", "latex"}},
       {"--key", {"carried", "stored", "recovered"}},
       {"--layout", {"compact", "prototype"}},
-      {"--operations", {"keygen", "sign", "verify", "verify-prepared", "verify-batch"}},
+      {"--operations", {"keygen", "sign", "verify", "verify-prepared", "verify-batch", "recover"}},
       {"--protocol", {"quiet", "paper", "sequential", "fixed"}},
       {"--provider", {"all"}},
       {"--quorum", {"all", "2/3"}},

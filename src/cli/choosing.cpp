@@ -74,10 +74,14 @@ void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis)
     const measure::Subject& subject = analysis.header.subjects[series.subject];
     return request.matches(subject.scheme.name, subject.provider);
   };
-  std::erase_if(analysis.series, [&](const measure::Series& series) {
+  const auto is_left_out = [&](const measure::Series& series) {
     return std::ranges::none_of(requests,
                                 [&](const Request& request) { return is_asked(request, series); });
-  });
+  };
+  std::erase_if(analysis.series, is_left_out);
+  if (arguments.has("--schemes") || arguments.has("--level")) {
+    std::erase_if(analysis.untimed, is_left_out);
+  }
   std::erase_if(analysis.scaling, [&](const measure::Scaling& scaling) {
     return std::ranges::count(analysis.series, scaling.subject, &measure::Series::subject) == 0;
   });
@@ -120,26 +124,35 @@ std::vector<Costs> choose_costs(const Arguments& arguments, const std::vector<Co
 }
 
 report::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
-                                  const Ledger& ledger, const std::string& time_baseline) {
+                                  const Ledger& ledger, const std::string& time_baseline,
+                                  std::vector<Operation> further) {
   std::vector<std::string> warnings = timings.warnings;
   std::vector<Costs> available;
   std::vector<Costs> cross_checks;
   for (const Costs& costs : timings.costs) {
     (only_cross_checks(arguments, timings, costs) ? cross_checks : available).push_back(costs);
   }
-  if (!available.empty() && std::ranges::none_of(available, [](const Costs& one) {
-        return one.timing(Operation::verify).has_value();
-      })) {
+  if ((timings.analysis || !available.empty()) &&
+      std::ranges::none_of(
+          available, [](const Costs& one) { return one.timing(Operation::verify).has_value(); })) {
     warnings.emplace_back("these timings have no verify, so C2 is unknown");
   }
   const Request baseline = catalogue::Catalogue::shared().select_one(ledger.baseline);
+  auto wanted = read_schemes(arguments);
+  if (wanted) {
+    wanted->push_back(baseline);
+  }
+  for (const import::Unplaced& row : unplaced_among(timings, wanted)) {
+    warnings.push_back(describe(timings, row));
+  }
   const auto timed =
       std::ranges::find_if(available, [&](const Costs& one) { return is_of(baseline, one); });
   report::Assessment assessment = report::assess(
       choose_costs(arguments, available, warnings),
       timed == available.end() ? Costs{.scheme = baseline.scheme} : *timed, ledger, timings.origin);
   assessment.cross_checks = std::move(cross_checks);
-  assessment.level_matched = time_baseline == catalogue::kLevelMatched;
+  assessment.set_time_baseline(time_baseline == catalogue::kLevelMatched);
+  std::ranges::move(assessment.doubts(std::move(further)), std::back_inserter(warnings));
   for (const Costs& costs : available) {
     if (catalogue::is_baseline_of(costs.scheme, time_baseline, costs.scheme.name, costs.provider)) {
       assessment.baseline_implementation = costs.provider + " " + costs.provider_version;

@@ -20,9 +20,11 @@ void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis)
                                               const std::vector<Costs>& available,
                                               std::vector<std::string>& warnings);
 
-/// The chosen schemes on the ledger. `time_baseline` is what the timings' ratios refer to.
+/// The chosen schemes on the ledger. `time_baseline` is what the timings' ratios refer to, and
+/// `further` what the command uses beside the checks.
 [[nodiscard]] report::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
                                                 const Ledger& ledger,
-                                                const std::string& time_baseline);
+                                                const std::string& time_baseline,
+                                                std::vector<Operation> further);
 
 }  // namespace pqledger::cli

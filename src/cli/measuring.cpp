@@ -13,20 +13,11 @@
 #include "measure/pin.hpp"
 #include "measure/run_file.hpp"
 #include "measure/stack.hpp"
+#include "model/transaction.hpp"
 #include "options.hpp"
 
 namespace pqledger::cli {
 namespace {
-
-std::vector<Operation> parse_operations(const std::string& list) {
-  std::vector<Operation> operations;
-  for (const std::string& name : split(list, ',')) {
-    operations.push_back(parse_operation(name));
-  }
-  std::ranges::sort(operations);
-  operations.erase(std::ranges::unique(operations).begin(), operations.end());
-  return operations;
-}
 
 /// Nothing needs saving at this point, since each round was synced as it ended.
 extern "C" void say_what_is_kept(int signal) {
@@ -41,7 +32,9 @@ std::string announcement(const Measurement& measurement) {
   const measure::Plan& plan = measurement.plan;
   std::string length = "at the paper's exact counts, which takes minutes";
   if (plan.seconds) {
-    length = (plan.precision ? "of at most " : "of ") + format_seconds(*plan.seconds);
+    length = plan.precision ? "until the ratios are precise, for at most " +
+                                  format_seconds(*plan.seconds * plan.runs)
+                            : "of " + format_seconds(*plan.seconds);
   } else if (plan.protocol == measure::Protocol::fixed) {
     length = fmt::format("of {} calls an operation", plan.warm_up_calls + plan.timed_calls);
   }
@@ -62,9 +55,7 @@ measure::Plan read_plan(const Arguments& arguments) {
   const bool has_counts = arguments.has("--calls") || arguments.has("--warm-up");
   plan.protocol = arguments.parsed("--protocol", measure::parse_protocol)
                       .value_or(has_counts ? Protocol::fixed : plan.protocol);
-  if (arguments.has("--seconds") || plan.protocol != Protocol::quiet) {
-    plan.seconds = arguments.parsed("--seconds", parse_seconds);
-  }
+  plan.seconds = arguments.parsed("--seconds", parse_seconds);
   if (plan.protocol == Protocol::fixed) {
     plan.runs = 1;
     plan.timed_calls =
@@ -86,6 +77,13 @@ measure::Plan read_plan(const Arguments& arguments) {
     }
     return share;
   });
+  if (plan.protocol == Protocol::quiet && !plan.seconds) {
+    plan.seconds = measure::kUntilPrecise.seconds;
+    if (!plan.precision) {
+      plan.precision = measure::kUntilPrecise.precision;
+      plan.signer_precision = measure::kUntilPrecise.signer_precision;
+    }
+  }
   plan.seed = read_seed(arguments).value_or(plan.seed);
   plan.threads = std::max(read_threads(arguments), 1);
   validate(plan);
@@ -102,19 +100,25 @@ measure::Footprint footprint_of(const std::function<void()>& call) {
 }  // namespace
 
 Options measuring_options() {
-  return Options{
-             {"--protocol", "NAME",
-              "quiet (default), paper, sequential or fixed; without --seconds,\npaper and "
-              "sequential take the paper's exact counts"},
-             {"--seconds", "TIME", "The wall time of one run, set-up included (default: 25)"},
-             {"--runs", "N", "Default: 3, or 1 under the fixed protocol"},
-             {"--precision", "SHARE", "Stop once every 95% interval is within this, such as 1%"},
-             {"--operations", "A,B",
-              "keygen, sign, verify, verify-prepared or verify-batch (default: the\nfirst three, "
-              "and the fourth for P-256)"},
-             {"--message-size", "BYTES", "Default: 32"},
-             {"--idle", "TIME", "A pause between rounds, for the processor to cool"},
-             {"--cpu", "N", "The core to pin to (default: the one it starts on)"}} +
+  return Options{{"--protocol", "NAME",
+                  "quiet (default), paper, sequential or fixed; without --seconds,\npaper and "
+                  "sequential take the paper's exact counts"},
+                 {"--seconds", "TIME",
+                  "The wall time of one run, set-up included (default: until the\nratios are "
+                  "precise, at most 35)"},
+                 {"--runs", "N", "Default: 3, or 1 under the fixed protocol"},
+                 {"--precision", "SHARE",
+                  "End once every ratio's 95% interval is within this, with --seconds\nas the "
+                  "limit (default: 1.5%, and 5% for keygen and sign)"},
+                 {"--operations", "A,B",
+                  "keygen, sign, verify, verify-prepared, verify-batch or recover\n(default: the "
+                  "first three, "
+                  "verify-prepared for P-256, and recover\nfor secp256k1)"},
+                 {"--message-size", "BYTES", "Default: 32"},
+                 {"--idle", "TIME", "A pause between rounds, for the processor to cool"},
+                 {"--cpu", "N",
+                  "The core to pin to (default: each in turn under the quiet\nprotocol, and "
+                  "otherwise the one it starts on)"}} +
          fixed_count_options();
 }
 
@@ -135,6 +139,22 @@ Measurement read_measurement(const Arguments& arguments,
   return measurement;
 }
 
+std::vector<Operation> parse_operations(const std::string& list) {
+  std::vector<Operation> operations;
+  for (const std::string& name : split(list, ',')) {
+    operations.push_back(parse_operation(name));
+  }
+  std::ranges::sort(operations);
+  operations.erase(std::ranges::unique(operations).begin(), operations.end());
+  return operations;
+}
+
+void add_recovery(Measurement& measurement, const Ledger& ledger) {
+  measure::add_recovery(measurement.list, [&](const Scheme& scheme) {
+    return model::credential(scheme, ledger).key == KeyMode::recovered;
+  });
+}
+
 measure::Recording carry_out(Measurement measurement) {
   if (const int cores = usable_cores(); measurement.plan.threads > cores) {
     measurement.list.warnings.push_back(
@@ -143,18 +163,29 @@ measure::Recording carry_out(Measurement measurement) {
     measurement.plan.threads = cores;
   }
   const measure::Throughput throughput = measure::real_throughput();
-  const measure::Pin pin(measurement.cpu);
+  const measure::Workers workers = measure::real_workers();
+  measure::Pin pin(measurement.cpu);
+  const bool rotates = measurement.plan.protocol == measure::Protocol::quiet && !measurement.cpu &&
+                       pin.allowed().size() > 1;
   measure::MonotonicClock clock;
   measure::Recording recording{
       .header = measure::make_header(measurement.list.tasks, measurement.plan, clock, pin.cpu()),
       .warnings = measurement.list.warnings};
+  if (rotates) {
+    recording.header.machine.pinned_cpu.reset();
+    recording.header.machine.cores_in_turn = std::ssize(pin.allowed());
+  }
   recording.header.baseline = measurement.list.baseline;
   recording.header.ledger = measurement.ledger;
 
   measure::Bench bench{.clock = &clock,
                        .probes = measure::control_probes(),
                        .meter = footprint_of,
+                       .workers = workers,
                        .throughput = throughput};
+  if (rotates) {
+    bench.next_core = [&] { pin.rotate(); };
+  }
   std::optional<measure::RunWriter> writer;
   if (!measurement.run_file.empty()) {
     writer.emplace(measurement.run_file, recording.header);
@@ -173,11 +204,20 @@ measure::Recording carry_out(Measurement measurement) {
   std::ranges::for_each(measure::doubts_about(recording.header.machine), print_warning);
   print_note(announcement(measurement));
 
-  ProgressBar bar;
-  bench.on_progress = [&](double done, const std::string& activity) { bar.show(done, activity); };
-  measure::run_plan(measurement.list.tasks, bench, recording);
+  const double start_s = clock.now_s();
+  {
+    ProgressBar bar;
+    bench.on_progress = [&](double done, const std::string& activity) { bar.show(done, activity); };
+    measure::run_plan(measurement.list.tasks, bench, recording);
+  }
+  if (recording.ending != measure::Ending::plan) {
+    print_note(fmt::format("Ended after {}, {}.", format_seconds(clock.now_s() - start_s),
+                           recording.ending == measure::Ending::precision
+                               ? "on reaching the precision"
+                               : "at the time limit"));
+  }
   if (writer) {
-    writer->finish();
+    writer->finish(recording.ending);
   }
   return recording;
 }

@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "measure/recording.hpp"
 #include "measure/tasks.hpp"
+#include "pqledger/ledger.hpp"
 
 namespace pqledger::cli {
 
@@ -24,7 +25,13 @@ struct Measurement {
 [[nodiscard]] Measurement read_measurement(const Arguments& arguments,
                                            const std::vector<std::string>& baselines);
 
-/// Measures on one core, showing progress and storing each round as it ends.
+/// Also times key recovery for each scheme that the ledger checks that way.
+void add_recovery(Measurement& measurement, const Ledger& ledger);
+
+/// "verify,sign", in the order of Operation.
+[[nodiscard]] std::vector<Operation> parse_operations(const std::string& list);
+
+/// Measures on one core at a time, showing progress and storing each round as it ends.
 [[nodiscard]] measure::Recording carry_out(Measurement measurement);
 
 }  // namespace pqledger::cli

@@ -156,8 +156,9 @@ int publish_measured(const std::string& command, const Arguments& arguments,
   // All that was measured is reported, the baseline too, just as `report` would from the file.
   const Timings timings = timings_of(arguments, recording, "");
   return publish(command, arguments, folder,
-                 assess_timings({{}, {}}, timings, ledger, recording.header.baseline), timings,
-                 false);
+                 assess_timings({{}, {}}, timings, ledger, recording.header.baseline,
+                                {Operation::keygen, Operation::sign}),
+                 timings, false);
 }
 
 int publish_stored(const std::string& command, const Arguments& arguments, const Stored& stored) {
@@ -178,7 +179,8 @@ int publish_stored(const std::string& command, const Arguments& arguments, const
         run_file_in(folder)));
   }
   const Timings timings = timings_of(arguments, stored, baseline);
-  const report::Assessment assessment = assess_timings(arguments, timings, ledger, baseline);
+  const report::Assessment assessment =
+      assess_timings(arguments, timings, ledger, baseline, {Operation::keygen, Operation::sign});
   prepare_study_folder(folder);
   if (recording && !has_run_file) {
     measure::write_run(run_file_in(folder), *recording);

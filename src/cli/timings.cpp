@@ -131,17 +131,21 @@ Stored open_source(const std::string& source) {
 }
 
 Timings timings_of(const Arguments& arguments, const measure::Recording& recording,
-                   const std::string& baseline) {
-  measure::Analysis analysis = measure::analyze(
-      recording,
-      {.baseline = baseline, .seed = read_seed(arguments), .threads = read_threads(arguments)});
-  if (analysis.series.empty()) {
+                   const std::string& baseline, const std::optional<catalogue::Uses>& uses) {
+  const bool observed = wants_observed(arguments);
+  measure::Analysis analysis =
+      measure::analyze(recording, {.baseline = baseline,
+                                   .seed = read_seed(arguments),
+                                   .threads = read_threads(arguments),
+                                   .uses = uses.value_or(catalogue::any_operation),
+                                   .needs_unfiltered = !uses || observed});
+  if (std::ranges::all_of(recording.rounds,
+                          [](const auto& round) { return round.blocks.empty(); })) {
     throw InputError("the run file's finished rounds hold no timing; measure again");
   }
-  const bool observed = wants_observed(arguments);
   Timings timings{
       .label = "the measurement",
-      .origin = report::origin_of(analysis.header) + (observed ? ", as observed" : ""),
+      .origin = report::origin_of(analysis.header),
       .costs = measure::to_costs(analysis, observed ? analysis.unfiltered : analysis.series),
       .warnings = analysis.warnings};
   warn_without_ratios(timings, baseline.empty() ? recording.header.baseline : baseline);
@@ -151,15 +155,16 @@ Timings timings_of(const Arguments& arguments, const measure::Recording& recordi
   return timings;
 }
 
-Timings timings_of(const Arguments& arguments, const Stored& stored, const std::string& baseline) {
+Timings timings_of(const Arguments& arguments, const Stored& stored, const std::string& baseline,
+                   const std::optional<catalogue::Uses>& uses) {
   if (stored.recording) {
-    Timings timings = timings_of(arguments, *stored.recording, baseline);
+    Timings timings = timings_of(arguments, *stored.recording, baseline, uses);
     timings.label = stored.label;
     return timings;
   }
   const std::string chosen = baseline.empty() ? "ECDSA-secp256k1" : baseline;
   const import::Source& source = *stored.foreign;
-  Timings timings{stored.label, source.origin, source.costs, source.warnings};
+  Timings timings{stored.label, source.origin, source.costs, source.warnings, source.unplaced};
   if (stored.label == kPaper && source.costs.front().basis == Basis::published) {
     timings.costs = paper_costs(chosen);  // It has intervals for its own baseline.
     if (chosen.starts_with("ECDSA-P256") || chosen == catalogue::kLevelMatched) {
@@ -170,13 +175,26 @@ Timings timings_of(const Arguments& arguments, const Stored& stored, const std::
   } else {
     catalogue::set_ratios(timings.costs, chosen);
   }
-  for (const import::Unplaced& row : source.unplaced) {
-    timings.warnings.push_back(
-        fmt::format("{}:{}: {} is not used: {}", stored.label, row.line, row.name, row.reason));
-  }
   warn_without_ratios(timings, chosen);
   add_hybrids(arguments, timings, chosen);
   return timings;
+}
+
+std::vector<import::Unplaced> unplaced_among(
+    const Timings& timings, const std::optional<std::vector<catalogue::Request>>& wanted) {
+  std::vector<import::Unplaced> rows = timings.unplaced;
+  std::erase_if(rows, [&](const import::Unplaced& row) {
+    const auto* entry = catalogue::Catalogue::shared().find(row.name);
+    return wanted && entry != nullptr &&
+           std::ranges::none_of(*wanted, [&](const catalogue::Request& one) {
+             return one.scheme.name == entry->scheme.name;
+           });
+  });
+  return rows;
+}
+
+std::string describe(const Timings& timings, const import::Unplaced& row) {
+  return fmt::format("{}:{}: {} is not used: {}", timings.label, row.line, row.name, row.reason);
 }
 
 void refuse_analysis_options(const Arguments& arguments, const Stored& stored) {

@@ -23,7 +23,7 @@
  * @property {Proof | null} proof
  *
  * @typedef {object} Checking
- * @property {number} tx_us
+ * @property {Record<string, number>} tx_us
  * @property {number} votes_us
  * @property {number | null} proving_tps
  * @property {[number, number][]} speedups Threads and their gain, ascending.
@@ -149,10 +149,10 @@ function speedupOf(speedups, cores) {
  * C2.
  * @type {(checking: Checking, settings: Settings) => number}
  */
-function verifyRate(checking, { numbers }) {
+function verifyRate(checking, { numbers, key }) {
   const spareUs =
     1e6 * speedupOf(checking.speedups, numbers.cores) - checking.votes_us / numbers.interval;
-  return Math.min(Math.max(0, spareUs) / checking.tx_us, checking.proving_tps ?? Infinity);
+  return Math.min(Math.max(0, spareUs) / checking.tx_us[key], checking.proving_tps ?? Infinity);
 }
 
 /** @type {(space: Space, verifyTps: number | null) => string | null} */

@@ -66,7 +66,7 @@ std::string fault_in_times(const Claim& claim) {
                                         : "not above zero; leave out a time that is unknown");
     }
   }
-  return claim.microseconds.empty() ? "it has no time" : "";
+  return {};
 }
 
 std::string fault_in(const Claim& claim) {
@@ -75,7 +75,10 @@ std::string fault_in(const Claim& claim) {
       key == "average") {
     return "it sums up the other rows";
   }
-  return key.empty() ? "it names no scheme" : fault_in_times(claim);
+  if (key.empty()) {
+    return "it names no scheme";
+  }
+  return claim.microseconds.empty() ? "it has no time" : "";
 }
 
 }  // namespace
@@ -86,12 +89,12 @@ void Collector::skip(std::size_t line, const std::string& name, const std::strin
                               printable(reason)});
 }
 
-void Collector::remark(const std::string& name, const std::string& text) {
-  std::vector<std::string>& names = remarks_[text];
-  if (names.empty() || names.back() != printable(name)) {
-    names.push_back(printable(name));
-  }
+void Collector::reject(std::size_t line, const std::string& name, const std::string& reason) {
+  skip(line, name, reason);
+  source_.unplaced.back().is_unreadable = true;
 }
+
+void Collector::remark(const std::string& text) { remarks_.push_back(printable(text)); }
 
 void Collector::warn(const std::string& text) {
   if (std::ranges::count(source_.warnings, printable(text)) == 0) {
@@ -123,9 +126,9 @@ std::optional<Scheme> Collector::define(const Claim& claim) {
   if (claim.level) {
     scheme.level = static_cast<int>(*claim.level);
   }
-  remark(name, scheme.is_classical()
-                   ? "not in the catalogue, so taken with the file's sizes"
-                   : "not in the catalogue, so taken as post-quantum, with the file's sizes");
+  remark(scheme.is_classical()
+             ? "not in the catalogue, so taken with the file's sizes"
+             : "not in the catalogue, so taken as post-quantum, with the file's sizes");
   return scheme;
 }
 
@@ -140,14 +143,14 @@ void Collector::apply_sizes(const Claim& claim, Scheme& scheme) {
     scheme.recoverable_signature_bytes = scheme.signature_bytes;
   }
   if (!has_sizes_of(claim, listed)) {
-    remark(scheme.name,
-           fmt::format("the file's sizes are used (key {} B, signature {} B), not the catalogue's "
-                       "({} B, {} B)",
-                       scheme.public_key_bytes, scheme.signature_bytes, listed.public_key_bytes,
-                       listed.signature_bytes));
+    remark(
+        fmt::format("the file's sizes are used (key {} B, signature {} B), not the catalogue's "
+                    "({} B, {} B)",
+                    scheme.public_key_bytes, scheme.signature_bytes, listed.public_key_bytes,
+                    listed.signature_bytes));
   }
   if (claim.level && listed.level && *claim.level != *listed.level) {
-    remark(scheme.name, "the file gives another level; the catalogue's is used");
+    remark("the file gives another level; the catalogue's is used");
   }
 }
 
@@ -162,18 +165,17 @@ std::optional<Scheme> Collector::identify(const Claim& claim) {
       versions, [&](const Entry* entry) { return has_sizes_of(claim, entry->scheme); });
   const Entry* chosen = fitting == versions.end() ? versions.front() : *fitting;
   if (chosen != named) {
-    remark(claim.name,
-           fmt::format("read as the {} sets, going by {}",
+    remark(fmt::format("read as the {} sets, going by {}",
                        chosen->scheme.name.substr(named->scheme.name.size()),
                        chosen == versions.front() ? "liboqs " + claim.version : "the sizes"));
   } else if (versions.size() > 1 && !claim.signature_bytes &&
              (!release || *release > kNewestChecked)) {
-    remark(claim.name,
-           "read as round 2, though the file does not show the round; for another, give the sizes "
-           "or end the name in -r1 or -r3");
+    remark(
+        "read as round 2, though the file does not show the round; for another, give the sizes "
+        "or end the name in -r1 or -r3");
   }
   if (named->scheme.family == "ML-DSA" && release && *release < kFirstFinalMlDsa) {
-    remark(claim.name, "before 0.12, liboqs has the draft of FIPS 204, of the same sizes");
+    remark("before 0.12, liboqs has the draft of FIPS 204, of the same sizes");
   }
   Scheme scheme = chosen->scheme;
   apply_sizes(claim, scheme);
@@ -186,6 +188,11 @@ void Collector::add(const Claim& claim) {
     skip(claim.line, claim.name, fault);
     return;
   }
+  if (const std::string cause = fault_in_times(claim); !cause.empty()) {
+    reject(claim.line, claim.name, cause);
+    return;
+  }
+  remarks_ = claim.remarks;
   const std::optional<Scheme> scheme = identify(claim);
   if (!scheme) {
     return;
@@ -211,7 +218,9 @@ void Collector::add(const Claim& claim) {
       costs.provider_version == printable(claim.version) && has_sizes_of(claim, costs.scheme);
   bool adds = false;
   for (const auto& [operation, time] : claim.microseconds) {
-    const auto [timing, added] = costs.timings.try_emplace(operation, Timing{time});
+    const auto [timing, added] = costs.timings.try_emplace(
+        operation,
+        Timing{.microseconds = time, .conditions = claim.conditions, .doubts = remarks_});
     agrees = agrees && timing->second.microseconds.value == time.value;
     adds = adds || added;
   }
@@ -239,9 +248,6 @@ Source Collector::finish(std::string origin) {
     if (Catalogue::shared().find(costs.scheme.name) == nullptr) {
       Catalogue::shared().put({.scheme = costs.scheme, .source = file_label(file_)});
     }
-  }
-  for (const auto& [text, names] : remarks_) {
-    source_.warnings.push_back(fmt::format("{}: {}", in_few_words(names), printable(text)));
   }
   source_.origin = std::move(origin);
   return std::move(source_);

@@ -27,6 +27,8 @@ struct Claim {
   std::optional<std::int64_t> secret_key_bytes;
   std::optional<std::int64_t> signature_bytes;
   std::map<Operation, Estimate> microseconds;
+  Conditions conditions = Conditions::unstated;
+  std::vector<std::string> remarks;  ///< They become doubts about its timings.
 };
 
 /// Decides which scheme each claim is about, and accounts for every row that is not used.
@@ -37,10 +39,11 @@ class Collector {
   /// Uses the claim or lists it. Throws InputError if it contradicts an earlier one.
   void add(const Claim& claim);
 
+  /// For a row that is no timing of a scheme, or not one that can be modelled.
   void skip(std::size_t line, const std::string& name, const std::string& reason);
 
-  /// Names with the same remark share one warning: "A and B: remark".
-  void remark(const std::string& name, const std::string& text);
+  /// For a row that should have given a timing.
+  void reject(std::size_t line, const std::string& name, const std::string& reason);
 
   void warn(const std::string& text);
 
@@ -53,6 +56,7 @@ class Collector {
  private:
   [[nodiscard]] std::optional<Scheme> identify(const Claim& claim);
   [[nodiscard]] std::optional<Scheme> define(const Claim& claim);
+  void remark(const std::string& text);
   void apply_sizes(const Claim& claim, Scheme& scheme);
 
   std::string file_;
@@ -60,7 +64,7 @@ class Collector {
   /// By scheme and provider: the position in the costs, and the first line.
   std::map<std::pair<std::string, std::string>, std::pair<std::size_t, std::size_t>> seen_;
   std::set<std::string> classical_;
-  std::map<std::string, std::vector<std::string>> remarks_;
+  std::vector<std::string> remarks_;  ///< On the claim that is being added.
 };
 
 }  // namespace pqledger::import

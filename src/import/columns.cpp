@@ -68,6 +68,7 @@ std::optional<Field> field_named(std::string_view heading) {
       {Field::version, "version providerversion libraryversion"},
       {Field::status, "status"},
       {Field::operation, "operation op"},
+      {Field::figure, "figure"},
       {Field::level, "level nistlevel securitylevel nistsecuritylevel"},
       {Field::public_key, "publickey pubkey pk"},
       {Field::secret_key, "secretkey privatekey sk"},
@@ -170,7 +171,8 @@ std::optional<Operation> operation_named(std::string_view name) {
       {Operation::sign, "sign signs signing"},
       {Operation::verify, "verify verifies verifying verification verifications"},
       {Operation::verify_prepared, "verifyprepared"},
-      {Operation::verify_batch, "verifybatch"}};
+      {Operation::verify_batch, "verifybatch"},
+      {Operation::recover, "recover ecrecover"}};
   const std::string key = join(tokens_of(name), "");
   const auto found =
       std::ranges::find_if(kNames, [&](const auto& one) { return is_among(key, one.second); });

@@ -18,6 +18,7 @@ enum class Field {
   version,
   status,
   operation,
+  figure,
   level,
   public_key,
   secret_key,

@@ -168,7 +168,7 @@ std::optional<Source> read_openssl_tables(Lines lines, const std::string& file) 
       try {
         claim.microseconds = times_in({figures, words.end()}, columns);
       } catch (const InputError& error) {
-        collector.skip(line.number, claim.name, error.what());
+        collector.reject(line.number, claim.name, error.what());
         continue;
       }
       collector.add(claim);
@@ -206,7 +206,7 @@ std::optional<Source> read_openssl_records(Lines lines, const std::string& file)
         throw InputError(kNotASignature);
       }
     } catch (const InputError& error) {
-      collector.skip(line.number, fields[0] + ":" + fields[1], error.what());
+      collector.reject(line.number, fields[0] + ":" + fields[1], error.what());
     }
     if (claim) {
       claim->line = line.number;

@@ -53,7 +53,7 @@ class SpeedSigReader {
         read_row(line.number, split(text, '|'));
       }
     } catch (const InputError& error) {
-      collector_.skip(line.number, claim_.name, error.what());
+      collector_.reject(line.number, claim_.name, error.what());
     }
     if (ended_) {
       collector_.add(*std::exchange(ended_, std::nullopt));
@@ -110,10 +110,9 @@ class SpeedSigReader {
       throw InputError(fmt::format("it has a second row '{}'", label));
     }
     if (iterations < kFewIterations) {
-      collector_.remark(
-          claim_.name,
-          fmt::format("{} was timed {}; give speed_sig a longer -d", to_string(operation),
-                      iterations == 1 ? "only once" : "fewer than ten times"));
+      claim_.remarks.push_back(fmt::format("{} was timed {}; give speed_sig a longer -d",
+                                           to_string(operation),
+                                           iterations == 1 ? "only once" : "fewer than ten times"));
     }
   }
 

@@ -42,7 +42,8 @@ class TableReader {
       }
       return read_claim(row);
     } catch (const InputError& error) {
-      collector.skip(row.line, row.cells[position < row.cells.size() ? position : 0], error.what());
+      collector.reject(row.line, row.cells[position < row.cells.size() ? position : 0],
+                       error.what());
       return std::nullopt;
     }
   }
@@ -100,6 +101,9 @@ class TableReader {
                 .public_key_bytes = whole(row, Field::public_key, catalogue::kMostBytes),
                 .secret_key_bytes = whole(row, Field::secret_key, catalogue::kMostBytes),
                 .signature_bytes = whole(row, Field::signature, catalogue::kMostBytes)};
+    if (name_key(text(row, Field::figure)) == to_string(Conditions::observed)) {
+      claim.conditions = Conditions::observed;
+    }
     if (const auto parts = split(claim.name, '@');
         parts.size() == 2 && !parts[1].empty() && claim.provider == kUnknown) {
       claim.name = parts[0];
@@ -214,7 +218,7 @@ std::optional<Source> read_pqcinblock(Lines lines, const std::string& file) {
           "Add a version column for another");
     }
     if (is_missing_value(row.cells[deviation])) {
-      collector.remark(claim->name, "timed only once; give PQCinBlock more --runs");
+      claim->remarks.emplace_back("timed only once; give PQCinBlock more --runs");
     }
     collector.add(*claim);
   }

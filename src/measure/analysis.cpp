@@ -2,29 +2,22 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "estimator.hpp"
+#include "floor.hpp"
 #include "measure/sampling.hpp"
+#include "quiet_rule.hpp"
 
 namespace pqledger::measure {
 namespace {
 
 /// With fewer clusters, a percentile bootstrap covers far less than it states.
 constexpr std::size_t kFewClusters = 6;
-constexpr Enough kEnoughQuiet{.blocks = 8, .clusters = 4};
-
-Kept keep_all(const Recording& recording) {
-  Kept kept;
-  for (const Round& round : recording.rounds) {
-    kept.emplace_back(round.blocks.size(), true);
-  }
-  return kept;
-}
 
 std::vector<ProbeReading> read_probes(const std::vector<Round>& rounds) {
   std::vector<ProbeReading> readings;
@@ -50,26 +43,38 @@ std::vector<ProbeReading> read_probes(const std::vector<Round>& rounds) {
 }
 
 /// Applies the protocol's own filter, and notes in the analysis what it did.
-Kept filter(const Recording& recording, Analysis& analysis) {
-  const bool quiet = recording.header.plan.protocol == Protocol::quiet;
-  Kept kept = keep_all(recording);
-  if (quiet) {
-    QuietSlices slices = find_quiet_slices(recording);
-    analysis.quietness = slices.quietness;
-    kept = std::move(slices.kept);
+Sample filter(const Recording& recording, Analysis& analysis) {
+  Sample sample;
+  if (recording.header.plan.protocol == Protocol::quiet) {
+    analysis.quietness = find_floor(recording);
+    sample = quiet_sample(recording, *analysis.quietness);
+    analysis.quietness->probe_ns = sample.probe_ns;
+    analysis.quietness->clock_error = sample.clock_error;
+  } else {
+    for (ProbeReading& reading : analysis.probes) {
+      reading.excluded = reading.hash_excess_percent > kRoundFilterPercent;
+    }
+    sample = sample_of_blocks(recording, [&](std::size_t round, std::size_t /*block*/) {
+      return analysis.probes.empty() || !analysis.probes[round].excluded;
+    });
+    sample.conditions = analysis.probes.empty() ? Conditions::observed : Conditions::filtered;
   }
+  std::vector<double> kept(recording.rounds.size());
+  for (const Part& part : sample.parts) {
+    kept[part.round] += part.share;
+  }
+  double blocks = 0;
   for (std::size_t i = 0; i < analysis.probes.size(); ++i) {
-    ProbeReading& reading = analysis.probes[i];
-    reading.excluded = !quiet && reading.hash_excess_percent > kRoundFilterPercent;
-    if (reading.excluded) {
-      kept[i].flip();
-    }
-    if (!kept[i].empty()) {
-      reading.kept_percent = 100.0 * static_cast<double>(std::ranges::count(kept[i], true)) /
-                             static_cast<double>(kept[i].size());
+    if (const auto own = static_cast<double>(recording.rounds[i].blocks.size()); own > 0) {
+      analysis.probes[i].kept_percent = std::min(100.0, 100 * kept[i] / own);
+      blocks += own;
     }
   }
-  return kept;
+  if (analysis.quietness && blocks > 0) {
+    analysis.quietness->kept_percent =
+        std::min(100.0, 100 * std::accumulate(kept.begin(), kept.end(), 0.0) / blocks);
+  }
+  return sample;
 }
 
 std::vector<Observation> sum_observations(const Recording& recording) {
@@ -116,18 +121,15 @@ std::vector<Scaling> scaling_of(const Recording& recording, const AnalysisOption
   return results;
 }
 
-void warn_about(Analysis& analysis, const std::function<bool(const Series&)>& applies,
-                std::string_view problem) {
-  std::vector<std::string> names;
-  for (const Series& series : analysis.series) {
-    if (applies(series)) {
-      names.push_back(fmt::format("{} {}", analysis.header.subjects[series.subject].scheme.name,
-                                  to_string(series.operation)));
-    }
+std::string why_as_observed(const Analysis& analysis) {
+  if (!analysis.quietness) {
+    return "timed only in rounds that the filter sets aside, so those rounds are used";
   }
-  if (!names.empty()) {
-    analysis.warnings.push_back(fmt::format("{}: {}", in_few_words(names), problem));
-  }
+  return analysis.quietness->contended_throughout
+             ? "the core was shared throughout, so the figure is as observed on a busy host; stop "
+               "other work, or measure for longer or later"
+             : "the core was too seldom quiet, so the figure is as observed on a busy host; raise "
+               "--seconds, or stop other work";
 }
 
 /// A series of which the filter keeps too little, or of whose baseline it does, is given as
@@ -136,51 +138,36 @@ void fall_back(Analysis& analysis) {
   for (std::size_t i = 0; i < analysis.series.size(); ++i) {
     Series& series = analysis.series[i];
     Series& observed = analysis.unfiltered[i];
-    observed.kept_percent = 100.0 * static_cast<double>(series.blocks) /
-                            static_cast<double>(std::max<std::size_t>(observed.blocks, 1));
+    observed.kept_percent = std::min(100.0, 100 * series.blocks / std::max(observed.blocks, 1.0));
     series.kept_percent = observed.kept_percent;
-    observed.as_observed = true;
     if (series.pooled.count == 0 || (observed.ratio && !series.ratio)) {
       series = observed;
+      series.conditions = Conditions::busy;
+      series.doubts = {why_as_observed(analysis)};
     }
-    // So is its ratio to any other classical scheme of which the filter keeps nothing.
+    // So is its ratio to anything else of which the filter keeps too little.
     series.classical_ratios.insert(observed.classical_ratios.begin(),
                                    observed.classical_ratios.end());
+    series.recovery_ratio = series.recovery_ratio ? series.recovery_ratio : observed.recovery_ratio;
   }
   const auto is_empty = [](const Series& series) { return series.pooled.count == 0; };
-  warn_about(analysis, is_empty, "no finished round holds a timing");
+  std::ranges::copy_if(analysis.series, std::back_inserter(analysis.untimed), is_empty);
   std::erase_if(analysis.series, is_empty);
   std::erase_if(analysis.unfiltered, is_empty);
 }
 
-void warn_about_thin_data(Analysis& analysis) {
-  const Plan& plan = analysis.header.plan;
-  if (analysis.quietness && analysis.quietness->contended_throughout) {
-    analysis.warnings.push_back(
-        fmt::format("the core was shared throughout: even at its best, the integer probe got "
-                    "{:.1f} operations a cycle where the chain probe says that 3 or more were to "
-                    "be had. There is no quiet figure, and all are as observed; stop other work, "
-                    "try another --cpu, or measure at another time",
-                    analysis.quietness->operations_per_cycle));
-  } else {
-    warn_about(analysis, &Series::as_observed,
-               analysis.quietness
-                   ? "too few quiet slices, so the figure is as observed; raise --seconds, or stop "
-                     "other work"
-                   : "timed only in rounds that the filter sets aside, so those rounds are used");
-  }
+void doubt_thin_data(Series& series, const Plan& plan) {
   const bool interleaved = is_interleaved(plan.protocol);
-  warn_about(
-      analysis, [](const Series& series) { return series.clusters < kFewClusters; },
-      fmt::format("timed in fewer than {} {}, so intervals are missing or too narrow; raise {}",
-                  kFewClusters, interleaved ? "rounds" : "runs",
-                  interleaved ? "--seconds" : "--runs"));
-  if (plan.precision) {
-    warn_about(
-        analysis, [&](const Series& series) { return !series.is_within(*plan.precision); },
-        fmt::format(
-            "not within ±{:g}% when the budget ended; raise --seconds or --runs, or ask for less",
-            100 * *plan.precision));
+  const std::size_t fewest = plan.protocol == Protocol::quiet ? kFewestQuietClusters : kFewClusters;
+  const auto precision = plan.precision_of(series.operation);
+  if (series.clusters < fewest) {
+    series.doubts.push_back(
+        fmt::format("timed in fewer than {} {}, so intervals are missing or too narrow; raise {}",
+                    fewest, interleaved ? "rounds" : "runs", interleaved ? "--seconds" : "--runs"));
+  } else if (precision && series.conditions == Conditions::quiet && !series.is_within(*precision)) {
+    series.doubts.push_back(
+        fmt::format("not within ±{:g}% at the time limit; measure for longer with --seconds",
+                    100 * *precision));
   }
 }
 
@@ -188,7 +175,7 @@ void warn_about_thin_data(Analysis& analysis) {
 
 bool Series::is_within(double precision) const {
   const Estimate& estimate = ratio ? *ratio : median;
-  return clusters >= kFewClusters && estimate.interval &&
+  return estimate.interval &&
          (estimate.interval->high - estimate.interval->low) / 2 <= precision * estimate.value;
 }
 
@@ -211,21 +198,26 @@ Analysis analyze(const Recording& recording, const AnalysisOptions& options) {
                     .baseline = complete.baseline,
                     .seed = *complete.seed,
                     .runs = runs.size(),
+                    .ending = recording.ending,
                     .probes = read_probes(recording.rounds),
                     .observations = sum_observations(recording),
                     .scaling = scaling_of(recording, complete),
                     .warnings = recording.warnings};
   std::ranges::copy(doubts_about(header.machine), std::back_inserter(analysis.warnings));
 
-  const Kept all = keep_all(recording);
-  const Kept kept = filter(recording, analysis);
-  analysis.unfiltered = estimate(recording, all, {}, complete);
-  analysis.series =
-      kept == all && !analysis.quietness
-          ? analysis.unfiltered
-          : estimate(recording, kept, analysis.quietness ? kEnoughQuiet : Enough{}, complete);
-  fall_back(analysis);
-  warn_about_thin_data(analysis);
+  analysis.series = estimate(recording, filter(recording, analysis), complete);
+  if (options.needs_unfiltered || std::ranges::count(analysis.series, 0U, [](const Series& one) {
+                                    return one.pooled.count;
+                                  }) > 0) {
+    const Sample all = sample_of_blocks(recording, [](std::size_t, std::size_t) { return true; });
+    analysis.unfiltered = estimate(recording, all, complete);
+    fall_back(analysis);
+  }
+  for (std::vector<Series>* figures : {&analysis.series, &analysis.unfiltered}) {
+    for (Series& series : *figures) {
+      doubt_thin_data(series, header.plan);
+    }
+  }
   return analysis;
 }
 
@@ -240,7 +232,9 @@ std::vector<Costs> to_costs(const Analysis& analysis, const std::vector<Series>&
                    .basis = Basis::measured});
   }
   for (const Series& one : series) {
-    all.at(one.subject).timings[one.operation] = {one.median, one.ratio, one.classical_ratios};
+    all.at(one.subject).timings[one.operation] = {one.median,           one.ratio,
+                                                  one.classical_ratios, one.recovery_ratio,
+                                                  one.conditions,       one.doubts};
   }
   for (const Scaling& one : analysis.scaling) {
     all.at(one.subject).speedups[one.threads] = one.speedup;

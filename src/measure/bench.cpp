@@ -1,42 +1,13 @@
 #include "measure/bench.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <future>
 
-#include "measure/analysis.hpp"
 #include "pqledger/error.hpp"
 #include "run.hpp"
+#include "watch.hpp"
 
 namespace pqledger::measure {
-namespace {
-
-/// Tells when the intervals are as narrow as the plan asks.
-class PrecisionWatch {
- public:
-  bool is_reached(const Recording& recording) {
-    const auto& precision = recording.header.plan.precision;
-    if (!precision || recording.rounds.size() < next_look_) {
-      return false;
-    }
-    // Looking after every round would cost time, and would stop at the first lucky one.
-    next_look_ += next_look_ / 4;
-    // Fewer draws make for a rougher interval, so it must be narrower by a margin.
-    const Analysis analysis = analyze(recording, {.threads = 1, .draws = 400});
-    std::size_t lanes = 0;
-    for (const Subject& subject : recording.header.subjects) {
-      lanes += subject.operations.size();
-    }
-    return analysis.series.size() == lanes &&
-           std::ranges::all_of(analysis.series, [&](const Series& series) {
-             return series.is_within(0.85 * *precision);
-           });
-  }
-
- private:
-  std::size_t next_look_ = 8;
-};
-
-}  // namespace
 
 void run_plan(std::span<const Task> tasks, const Bench& bench, Recording& recording) {
   const Plan& plan = recording.header.plan;
@@ -45,21 +16,28 @@ void run_plan(std::span<const Task> tasks, const Bench& bench, Recording& record
       std::ranges::any_of(tasks, [](const Task& task) { return task.operations.empty(); })) {
     throw InputError("there is nothing to measure; name a scheme and an operation that it has");
   }
-  PrecisionWatch watch;
-  bool going = true;
-  const auto keep = [&](Round round) {
-    recording.rounds.push_back(std::move(round));
-    if (bench.on_round) {
-      bench.on_round(recording.rounds.back());
-    }
-    return going = !watch.is_reached(recording);
+  Watch watch(recording);
+  bool is_precise = false;
+  // The C library gives each thread a heap of its own. What is kept or worked out between rounds
+  // would fragment the timing thread's, which slows a library that allocates by up to 15 %.
+  const auto keep = [&](const Round& round) {
+    is_precise = std::async(std::launch::async, [&] {
+                   recording.rounds.push_back(round);
+                   if (bench.on_round) {
+                     bench.on_round(round);
+                   }
+                   return watch.look();
+                 }).get();
+    return !is_precise;
   };
   const double origin_s = bench.clock->now_s();
-  for (int number = 1; number <= plan.runs && going; ++number) {
-    Run run(tasks, plan, bench, number, origin_s, keep);
+  for (int number = 1; number <= plan.runs; ++number) {
+    Run run(tasks, plan, bench, number, origin_s, keep, watch);
     measure_scaling(run, bench.throughput);
     (plan.protocol == Protocol::quiet ? measure_in_slices : measure_in_blocks)(run);
   }
+  const Ending limited = is_precise ? Ending::precision : Ending::time_limit;
+  recording.ending = plan.precision ? limited : Ending::plan;
 }
 
 }  // namespace pqledger::measure

@@ -52,7 +52,8 @@ Tree to_tree(const Machine& machine) {
                                {"libraries", {libraries}},
                                {"clock_overhead_ns", {machine.clock_overhead_ns}},
                                {"harness_overhead_ns", or_null(machine.harness_overhead_ns)},
-                               {"pinned_cpu", or_null(machine.pinned_cpu)}});
+                               {"pinned_cpu", or_null(machine.pinned_cpu)},
+                               {"cores_in_turn", or_null(machine.cores_in_turn)}});
   return {object};
 }
 
@@ -62,7 +63,8 @@ Machine read_machine(const Fields& fields) {
                   .memory_bytes = fields.optional_integer("memory_bytes", 1, kMost),
                   .clock_overhead_ns = fields.number("clock_overhead_ns"),
                   .harness_overhead_ns = optional_number(fields, "harness_overhead_ns"),
-                  .pinned_cpu = fields.optional_integer("pinned_cpu", 0, kMost)};
+                  .pinned_cpu = fields.optional_integer("pinned_cpu", 0, kMost),
+                  .cores_in_turn = fields.optional_integer("cores_in_turn", 1, kMost)};
   for (const auto& [key, member] : kMachineTexts) {
     machine.*member = fields.text_or(key, "");
   }
@@ -81,7 +83,9 @@ Tree to_tree(const Plan& plan) {
                       {"message_bytes", {static_cast<std::int64_t>(plan.message_bytes)}},
                       {"seed", {static_cast<std::int64_t>(plan.seed)}},
                       {"precision", or_null(plan.precision)},
-                      {"threads", {plan.threads}}};
+                      {"signer_precision", or_null(plan.signer_precision)},
+                      {"threads", {plan.threads}},
+                      {"windows", {plan.has_windows && plan.protocol == Protocol::quiet}}};
   if (plan.protocol == Protocol::fixed) {
     object.insert(object.end(),
                   {{"warm_up_calls", {plan.warm_up_calls}}, {"timed_calls", {plan.timed_calls}}});
@@ -98,7 +102,9 @@ Plan read_plan(const Fields& fields) {
       .message_bytes = static_cast<std::size_t>(fields.integer("message_bytes", 0, kMost)),
       .seed = static_cast<std::uint64_t>(fields.integer("seed", 0, kMost)),
       .precision = optional_number(fields, "precision"),
-      .threads = static_cast<int>(fields.optional_integer("threads", 1, kMostThreads).value_or(1))};
+      .signer_precision = optional_number(fields, "signer_precision"),
+      .threads = static_cast<int>(fields.optional_integer("threads", 1, kMostThreads).value_or(1)),
+      .has_windows = fields.has("windows") && fields.flag("windows")};
   if (plan.protocol == Protocol::fixed) {
     plan.warm_up_calls = fields.integer("warm_up_calls", 0, kMostCalls);
     plan.timed_calls = fields.integer("timed_calls", 1, kMostCalls);

@@ -130,6 +130,11 @@ bool is_optimised(const Machine& machine) {
   return !has_flag("-fsanitize") && (has_flag("-O2") || has_flag("-O3"));
 }
 
+bool is_virtual(const Machine& machine) {
+  const std::string& kind = machine.virtualization;
+  return !kind.empty() && kind != "none" && kind != "container";
+}
+
 std::vector<std::string> doubts_about(const Machine& machine) {
   std::vector<std::string> doubts;
   if (!is_optimised(machine)) {
@@ -137,7 +142,7 @@ std::vector<std::string> doubts_about(const Machine& machine) {
         "this is not an optimised build, so the built-in schemes look slower than they are; build "
         "with the release preset");
   }
-  if (!machine.pinned_cpu) {
+  if (!machine.pinned_cpu && !machine.cores_in_turn) {
     doubts.emplace_back("the system refused to pin the process to one core, so timings vary more");
   }
   if (!machine.governor.empty() && machine.governor != "performance") {

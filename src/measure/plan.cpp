@@ -6,6 +6,7 @@
 
 #include "base/names.hpp"
 #include "base/units.hpp"
+#include "catalogue/baseline.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::measure {
@@ -13,6 +14,8 @@ namespace {
 
 constexpr auto kProtocols =
     std::to_array<std::string_view>({"quiet", "paper", "sequential", "fixed"});
+
+constexpr auto kEndings = std::to_array<std::string_view>({"plan", "precision", "time limit"});
 
 /// Two hours of the fastest operation still give a run file that the reader's limit admits.
 constexpr double kMostSeconds = 7200;
@@ -25,6 +28,18 @@ std::string to_string(Protocol protocol) {
 
 Protocol parse_protocol(std::string_view name) {
   return static_cast<Protocol>(choose("protocol", name, kProtocols));
+}
+
+std::string to_string(Ending ending) {
+  return std::string(kEndings.at(static_cast<std::size_t>(ending)));
+}
+
+Ending parse_ending(std::string_view name) {
+  return static_cast<Ending>(choose("ending", name, kEndings));
+}
+
+std::optional<double> Plan::precision_of(Operation operation) const {
+  return catalogue::is_check(operation) || !signer_precision ? precision : signer_precision;
 }
 
 int Plan::rounds() const {

@@ -11,6 +11,11 @@
 namespace pqledger::measure {
 namespace {
 
+std::string protocol_of(const Plan& plan) {
+  return plan.protocol == Protocol::quiet && !plan.has_windows ? "quiet, without windows"
+                                                               : to_string(plan.protocol);
+}
+
 void require_alike(const Header& first, const Header& other, const std::string& path) {
   const auto require = [&](std::string_view what, const auto& ours, const auto& theirs) {
     if (ours != theirs) {
@@ -25,7 +30,7 @@ void require_alike(const Header& first, const Header& other, const std::string& 
           join(other.machine.features, " "));
   require("compiler", first.machine.compiler, other.machine.compiler);
   require("set of compiler flags", first.machine.flags, other.machine.flags);
-  require("protocol", to_string(first.plan.protocol), to_string(other.plan.protocol));
+  require("protocol", protocol_of(first.plan), protocol_of(other.plan));
   require("message size", first.plan.message_bytes, other.plan.message_bytes);
   for (const auto& [name, version] : other.machine.libraries) {
     if (const auto ours = first.machine.libraries.find(name);
@@ -73,9 +78,7 @@ void pool(Recording& all, Recording more) {
     round.pool_sizes = std::move(pool_sizes);
     all.rounds.push_back(std::move(round));
   }
-  for (Round& round : all.rounds) {
-    round.pool_sizes.resize(all.header.subjects.size());
-  }
+  all.ending = all.ending == more.ending ? all.ending : std::nullopt;
   all.header.id += "+" + more.header.id;
   all.header.plan.runs = all.rounds.back().run;
   all.complete = all.complete && more.complete;
@@ -111,6 +114,9 @@ Recording read_runs(std::span<const std::string> paths) {
       throw InputError(fmt::format("{}: at most {} runs can be pooled; name fewer files", path,
                                    kMostPooledRuns));
     }
+  }
+  for (Round& round : all.rounds) {
+    round.pool_sizes.resize(all.header.subjects.size());
   }
   return all;
 }

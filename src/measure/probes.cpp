@@ -38,7 +38,7 @@ class EcdsaProbe {
 /// Aligned, since its place in the instruction cache must not differ from build to build.
 template <std::size_t Chains>
 [[gnu::noinline, gnu::aligned(64)]] void spin() {
-  constexpr int kSteps = 6000;
+  constexpr int kSteps = 1500;
   std::array<std::uint64_t, Chains> values{};
   std::uint64_t key = 0x9E3779B97F4A7C15U;
   asm volatile("" : "+r"(key));

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "catalogue/baseline.hpp"
+
 namespace pqledger::measure {
 namespace {
 
@@ -18,24 +20,29 @@ struct PoolRule {
 };
 
 /// The quiet protocol's intervals include the error of the pool, which a larger one lowers and
-/// which fewer than three triples cannot show. Sharing keys lets Falcon fill its pool: the branch
-/// predictor learns a small one, and its time would then depend on how much the budget bought.
-/// A batch still finds a key of its own in each of its triples.
+/// which fewer than three triples cannot show. Sharing keys lets Falcon fill its pool, and a batch
+/// still finds a key of its own in each of its triples.
 PoolRule pool_rule(Protocol protocol) {
-  return protocol == Protocol::quiet ? PoolRule{3, 128, kBatchSize, 0.3} : PoolRule{1, 32, 32, 0.2};
+  return protocol == Protocol::quiet ? PoolRule{3, 128, kBatchSize, 0.25}
+                                     : PoolRule{1, 32, 32, 0.2};
 }
+
+/// A branch predictor remembers so many branches, and thus so much time, whatever the scheme. A
+/// pass through a full pool of the quiet protocol lasts this long, or has the most triples allowed.
+constexpr double kPassS = 6e-3;
 
 }  // namespace
 
 Run::Run(std::span<const Task> tasks, const Plan& plan, const Bench& bench, int number,
-         double origin_s, Sink sink)
+         double origin_s, Sink sink, const Watch& watch)
     : tasks_(tasks),
       plan_(&plan),
       bench_(&bench),
       number_(number),
       origin_s_(origin_s),
       start_s_(clock().now_s()),
-      sink_(std::move(sink)) {
+      sink_(std::move(sink)),
+      watch_(&watch) {
   for (std::size_t task = 0; task < tasks.size(); ++task) {
     workloads_.emplace_back(*tasks[task].signer, clock(), plan.message_bytes, rng("messages"));
     for (const Operation operation : tasks[task].operations) {
@@ -51,12 +58,23 @@ Rng Run::rng(std::string_view purpose) const {
 }
 
 bool Run::verifies(std::size_t task) const {
-  return has(task, Operation::verify) || has(task, Operation::verify_prepared) ||
-         has(task, Operation::verify_batch);
+  return std::ranges::any_of(tasks_[task].operations, catalogue::is_check);
 }
 
 bool Run::has(std::size_t task, Operation operation) const {
   return std::ranges::count(tasks_[task].operations, operation) > 0;
+}
+
+std::size_t Run::full_pool(std::size_t task) const {
+  if (tasks_[task].operations == std::vector{Operation::keygen}) {
+    return 2;
+  }
+  const std::size_t usual = pool_rule(plan_->protocol).most;
+  if (plan_->protocol != Protocol::quiet || !verifies(task)) {
+    return usual;
+  }
+  const double pass = kPassS / workloads_[task].fastest_call_s(Operation::verify);
+  return std::max(usual, static_cast<std::size_t>(std::min(pass, double{kMostPoolTriples})));
 }
 
 bool Run::pool_is_done(std::size_t task) const {
@@ -67,14 +85,13 @@ bool Run::pool_is_done(std::size_t task) const {
       (has(task, Operation::verify_batch) && size < 2 * kBatchSize)) {
     return false;
   }
-  const bool keygen_only = tasks_[task].operations == std::vector{Operation::keygen};
-  if (size == (keygen_only ? 2 : rule.most)) {
+  if (size >= full_pool(task)) {
     return true;
   }
   const double budget_s = rule.share_of_run * plan_->seconds.value_or(HUGE_VAL);
   // A pool that costs little more than its equal share is filled whatever slow signers have taken,
   // so that a scheme's figure does not depend on what is measured beside it.
-  const double full_s = workloads_[task].pool_cost_s(rule.most, rule.enough_keys);
+  const double full_s = workloads_[task].pool_cost_s(full_pool(task), rule.enough_keys);
   const bool is_cheap = full_s * static_cast<double>(tasks_.size()) <= 2 * budget_s;
   return !is_cheap && clock().now_s() + next_triple_s(task) - start_s_ > budget_s;
 }
@@ -89,10 +106,12 @@ void Run::fill_pools() {
   std::vector<std::size_t> open(tasks_.size());
   std::iota(open.begin(), open.end(), 0);
   // A pool's variance falls by 1 / size^2 with its next triple, so that buys most where this is
-  // least.
+  // least. Sizes count as shares of a full pool.
   const auto price = [&](std::size_t task) {
     const auto size = static_cast<double>(workloads_[task].pool_size());
-    return size == 0 ? 0 : size * size * next_triple_s(task);
+    return size == 0
+               ? 0
+               : std::pow(size / static_cast<double>(full_pool(task)), 2) * next_triple_s(task);
   };
   while (!open.empty()) {
     const std::size_t task = *std::ranges::min_element(open, {}, price);
@@ -101,13 +120,30 @@ void Run::fill_pools() {
       continue;
     }
     report("making keys and signatures");
-    // The second triple's footprints replace the first's, which include a library's start-up.
-    const bool metered = number_ == 1 && workloads_[task].pool_size() < 2;
-    workloads_[task].grow({.prepare = has(task, Operation::verify_prepared),
-                           .batch = has(task, Operation::verify_batch),
-                           .enough_keys = pool_rule(plan_->protocol).enough_keys,
-                           .meter = metered ? bench_->meter : Meter{}});
+    grow_pool(task);
   }
+}
+
+void Run::grow_pool(std::size_t task) {
+  // The first triples tell what each call costs. A step of the workers must repay starting them.
+  constexpr std::size_t kTimedTriples = 3;
+  constexpr double kStepS = 5e-3;
+  Workload& workload = workloads_[task];
+  const std::size_t size = workload.pool_size();
+  // The second triple's footprints replace the first's, which include a library's start-up.
+  const Workload::Growth growth{.prepare = has(task, Operation::verify_prepared),
+                                .batch = has(task, Operation::verify_batch),
+                                .recover = has(task, Operation::recover),
+                                .enough_keys = pool_rule(plan_->protocol).enough_keys,
+                                .meter = number_ == 1 && size < 2 ? bench_->meter : Meter{}};
+  const Workers& workers = bench_->workers;
+  if (plan_->protocol != Protocol::quiet || workers.count == 1 || size < kTimedTriples ||
+      workload.fastest_call_s(Operation::sign) < kStepS / 50) {
+    workload.grow(growth);
+    return;
+  }
+  const auto each = static_cast<std::size_t>(std::ceil(kStepS / next_triple_s(task)));
+  workload.grow_together(growth, std::min(each * workers.count, full_pool(task) - size), workers);
 }
 
 void Run::time_rejections() {
@@ -154,7 +190,7 @@ bool Run::end_round(Round round) {
       round.observations.push_back(std::move(observation));
     }
   }
-  return sink_(std::move(round));
+  return sink_(round);
 }
 
 std::string Run::describe(const Lane& lane) const {

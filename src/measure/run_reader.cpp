@@ -39,6 +39,28 @@ std::map<int, std::vector<double>> read_rates(const Fields& item) {
   return rates;
 }
 
+Windows read_windows(const Fields& record, const Block& block) {
+  Windows windows{.integer_ns = durations(record, "window_integer_ns"),
+                  .chain_ns = durations(record, "window_chain_ns"),
+                  .repeats = static_cast<int>(record.integer("window_repeats", 1, 1000)),
+                  .visit = static_cast<std::size_t>(record.integer("visit", 0, kMostCount)),
+                  .lost_core = record.flag("lost_core")};
+  std::size_t calls = 0;
+  for (const double count : record.magnitudes("window_calls")) {
+    calls += windows.calls.emplace_back(static_cast<std::size_t>(std::min(count, 1e9)));
+  }
+  const std::size_t readings = windows.integer_ns.size();
+  const bool fits = block.is_long
+                        ? windows.calls.empty() && block.ns.size() == 1
+                        : windows.calls.size() + 1 == readings && calls == block.ns.size();
+  if (!fits || readings < 2 || windows.chain_ns.size() != readings ||
+      std::ranges::count(windows.calls, 0U) > 0) {
+    record.fail("window_calls",
+                "does not match the line's calls and readings; the file is damaged");
+  }
+  return windows;
+}
+
 class RunReader {
  public:
   explicit RunReader(LineReader lines)
@@ -111,6 +133,9 @@ class RunReader {
           open_.run != 0) {
         record.fail("rounds", "is not the number of rounds above it, so lines have been lost");
       }
+      if (record.has("ended_by")) {
+        recording_.ending = record.parsed("ended_by", parse_ending);
+      }
       ended_ = true;
     } else {
       record.fail("record", "'" + kind + "' is no kind of record; the file is damaged");
@@ -144,7 +169,7 @@ class RunReader {
     if (open_.blocks.size() == kMostLinesInRound) {
       record.fail("round", "has more than the 100,000 lines allowed; the file is damaged");
     }
-    const Block& block = open_.blocks.emplace_back(
+    Block& block = open_.blocks.emplace_back(
         Block{.subject = subject_of(record),
               .operation = record.parsed("operation", parse_operation),
               .ns = durations(record, "ns"),
@@ -155,6 +180,10 @@ class RunReader {
     if (std::ranges::count(recording_.header.subjects[block.subject].operations, block.operation) ==
         0) {
       record.fail("operation", "the header does not list it for this scheme; the file is damaged");
+    }
+    if (const Plan& plan = recording_.header.plan;
+        plan.protocol == Protocol::quiet && plan.has_windows) {
+      block.windows = read_windows(record, block);
     }
   }
 

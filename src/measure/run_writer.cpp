@@ -35,6 +35,14 @@ Tree::Object slice_fields(const Round& round, std::size_t index) {
   if (block.is_long) {
     fields.push_back({"off_core_ns", {static_cast<std::int64_t>(block.off_core_ns)}});
   }
+  if (const Windows& windows = block.windows; !windows.integer_ns.empty()) {
+    fields.push_back({"window_integer_ns", whole_numbers(std::span(windows.integer_ns))});
+    fields.push_back({"window_chain_ns", whole_numbers(std::span(windows.chain_ns))});
+    fields.push_back({"window_calls", whole_numbers(std::span(windows.calls))});
+    fields.push_back({"window_repeats", {windows.repeats}});
+    fields.push_back({"visit", {static_cast<std::int64_t>(windows.visit)}});
+    fields.push_back({"lost_core", {windows.lost_core}});
+  }
   return fields;
 }
 
@@ -45,12 +53,12 @@ std::string block_lines(const Header& header, const Round& round, std::size_t in
       {"record", {"timings"}},          {"run", {round.run}},
       {"round", {round.round}},         {"scheme", {subject.scheme.name}},
       {"provider", {subject.provider}}, {"operation", {to_string(block.operation)}}};
-  std::ranges::move(
-      header.plan.protocol == Protocol::quiet
-          ? slice_fields(round, index)
-          : Tree::Object{{"hash_probe_median_ns", median_or_null(round.hash_probe_ns)},
-                         {"ecdsa_probe_median_ns", median_or_null(round.ecdsa_probe_ns)}},
-      std::back_inserter(common));
+  if (header.plan.protocol == Protocol::quiet) {
+    std::ranges::move(slice_fields(round, index), std::back_inserter(common));
+  } else {
+    common.push_back({"hash_probe_median_ns", median_or_null(round.hash_probe_ns)});
+    common.push_back({"ecdsa_probe_median_ns", median_or_null(round.ecdsa_probe_ns)});
+  }
   std::string text;
   for (std::size_t done = 0; done < block.ns.size(); done += kTimingsPerLine) {
     Tree::Object record = common;
@@ -120,7 +128,11 @@ void RunWriter::append(const Round& round) {
   ++rounds_;
 }
 
-void RunWriter::finish() { file_.append(line_of({{"record", {"end"}}, {"rounds", {rounds_}}})); }
+void RunWriter::finish(std::optional<Ending> ending) {
+  file_.append(line_of({{"record", {"end"}},
+                        {"rounds", {rounds_}},
+                        {"ended_by", ending ? Tree{to_string(*ending)} : Tree{}}}));
+}
 
 void write_run(const std::string& path, const Recording& recording) {
   RunWriter writer(path, recording.header);
@@ -128,7 +140,7 @@ void write_run(const std::string& path, const Recording& recording) {
     writer.append(round);
   }
   if (recording.complete) {
-    writer.finish();
+    writer.finish(recording.ending);
   }
 }
 

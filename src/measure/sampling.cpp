@@ -21,11 +21,12 @@ Estimate RoundSamples::median(Rng rng) const {
   for (const std::vector<double>& stretch : filled) {
     all.insert(all.end(), stretch.begin(), stretch.end());
   }
-  Estimate estimate{.value = stats::median(std::move(all))};
+  std::ranges::sort(all);
+  Estimate estimate{.value = stats::quantile(all, 0.5)};
   if (size_ >= kFewestSamples) {
     const auto selection = stats::select_clusters(filled.size(), kResamples, Rng(rng.next()));
     estimate.interval =
-        stats::percentile_interval(stats::bootstrap_medians(std::move(filled), selection, rng));
+        stats::percentile_interval(stats::bootstrap_medians(filled, all, selection, rng));
   }
   return estimate;
 }

@@ -18,6 +18,11 @@ std::string full_name(const Signer& signer) {
   return signer.info().scheme.name + "@" + signer.info().provider;
 }
 
+/// For a scheme that has no other form, that is what `verify` times.
+bool can_time_recovery(const Signer& signer) {
+  return signer.info().can_recover && !signer.info().scheme.always_recovers_key;
+}
+
 std::vector<Operation> operations_of(const Signer& signer, std::span<const Operation> asked) {
   std::vector<Operation> operations(asked.begin(), asked.end());
   if (operations.empty()) {
@@ -25,14 +30,20 @@ std::vector<Operation> operations_of(const Signer& signer, std::span<const Opera
     if (signer.info().scheme.name == "ECDSA-P256") {
       operations.push_back(Operation::verify_prepared);
     }
+    if (signer.info().scheme.name == "ECDSA-secp256k1") {
+      operations.push_back(Operation::recover);
+    }
   }
-  // Both need the key, which a scheme that always recovers it never has at hand.
+  // These need the key, which a scheme that always recovers it never has at hand.
   const bool has_key = !signer.info().scheme.always_recovers_key;
   if (!signer.info().can_prepare || !has_key) {
     std::erase(operations, Operation::verify_prepared);
   }
   if (!signer.info().can_batch || !has_key) {
     std::erase(operations, Operation::verify_batch);
+  }
+  if (!can_time_recovery(signer)) {
+    std::erase(operations, Operation::recover);
   }
   return operations;
 }
@@ -111,6 +122,15 @@ TaskList choose_tasks(std::span<const catalogue::Request> requests,
                                         to_string(operation), in_few_words(names)));
   }
   return list;
+}
+
+void add_recovery(TaskList& list, const std::function<bool(const Scheme&)>& is_recovered) {
+  for (Task& task : list.tasks) {
+    if (can_time_recovery(*task.signer) && is_recovered(task.signer->info().scheme) &&
+        std::ranges::count(task.operations, Operation::recover) == 0) {
+      task.operations.push_back(Operation::recover);
+    }
+  }
 }
 
 void add_cross_checks(TaskList& list) {

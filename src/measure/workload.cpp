@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "catalogue/baseline.hpp"
 #include "pqledger/error.hpp"
 #include "providers/sha256.hpp"
 #include "stats/summary.hpp"
@@ -41,6 +42,20 @@ class IdleSigner : public Signer {
   };
 };
 
+/// A node has just received what it verifies, so that is in the cache. Otherwise the time would
+/// depend on the size of the pool, and on who else uses the memory.
+void touch(std::initializer_list<ByteView> inputs) {
+  constexpr std::size_t kCacheLineBytes = 64;
+  unsigned sum = 0;
+  for (const ByteView bytes : inputs) {
+    for (std::size_t at = 0; at < bytes.size(); at += kCacheLineBytes) {
+      sum += bytes[at];
+    }
+    sum += bytes.empty() ? 0U : bytes.back();
+  }
+  asm volatile("" : : "r"(sum));
+}
+
 }  // namespace
 
 Workload::Workload(const Signer& signer, Clock& clock, std::size_t message_bytes, Rng rng)
@@ -52,34 +67,79 @@ Workload::Workload(const Signer& signer, Clock& clock, std::size_t message_bytes
       secret_key_(static_cast<std::size_t>(signer.info().scheme.secret_key_bytes.value_or(0))),
       signature_(static_cast<std::size_t>(signer.info().scheme.signature_bytes)) {}
 
-void Workload::grow(const Growth& growth) {
-  const Meter& meter = growth.meter;
+/// It has a key if an earlier triple's will do.
+Workload::Triple Workload::start_triple(std::size_t place, const Growth& growth) {
   Triple triple{.message = rng_.bytes(message_bytes_)};
-  const auto call = [&](Operation operation) {
-    if (meter) {
-      usage_.try_emplace(operation);  // Or the meter would count our own allocation.
-      observation_.footprints[operation] = meter([&] { time_and_count(operation, &triple); });
-    } else {
-      time_and_count(operation, &triple);
-    }
-  };
-  if (pool_.size() >= growth.enough_keys && keys_are_dear()) {
-    const Triple& earlier = pool_[pool_.size() % growth.enough_keys];
+  if (place > 0 && place >= distinct_keys(growth.enough_keys)) {
+    const Triple& earlier = pool_[place - distinct_keys(growth.enough_keys)];
     triple.public_key = earlier.public_key;
     triple.signing_key = earlier.signing_key;
+  }
+  return triple;
+}
+
+void Workload::call_once(Operation operation, const Triple& triple, const Meter& meter) {
+  if (meter) {
+    usage_.try_emplace(operation);  // Or the meter would count our own allocation.
+    observation_.footprints[operation] = meter([&] { time_and_count(operation, &triple); });
   } else {
-    call(Operation::keygen);
+    time_and_count(operation, &triple);
+  }
+}
+
+void Workload::grow(const Growth& growth) {
+  Triple triple = start_triple(pool_.size(), growth);
+  if (!triple.signing_key) {
+    call_once(Operation::keygen, triple, growth.meter);
     triple.public_key = public_key_;
     triple.signing_key = signer_->load(secret_key_);
   }
-  triple.address = providers::sha256(triple.public_key);
-  call(Operation::sign);
+  call_once(Operation::sign, triple, growth.meter);
   triple.signature = signature_;
   triple.signature.resize(signature_length_);
+  add_triple(std::move(triple), growth);
+}
+
+void Workload::grow_together(const Growth& growth, std::size_t count, const Workers& workers) {
+  std::vector<Triple> triples(std::min(count, distinct_keys(growth.enough_keys)));
+  for (std::size_t i = 0; i < triples.size(); ++i) {
+    triples[i] = start_triple(pool_.size() + i, growth);
+  }
+  workers.run(triples.size(), [&](std::size_t i) {
+    Triple& triple = triples[i];
+    if (!triple.signing_key) {
+      Bytes secret_key(secret_key_.size());
+      triple.public_key.resize(public_key_.size());
+      signer_->generate({}, triple.public_key, secret_key);
+      triple.signing_key = signer_->load(secret_key);
+    }
+    triple.signature.resize(signature_.size());
+    triple.signature.resize(triple.signing_key->sign(triple.message, {}, {}, triple.signature));
+  });
+  for (Triple& triple : triples) {
+    count_signature(triple.signature.size());
+    add_triple(std::move(triple), growth);
+  }
+}
+
+void Workload::add_triple(Triple triple, const Growth& growth) {
+  const auto call = [&](Operation operation) { call_once(operation, triple, growth.meter); };
+  triple.address = providers::sha256(triple.public_key);
   call(Operation::verify);
   if (growth.prepare) {
-    triple.prepared_key = signer_->prepare(triple.public_key);
+    const Triple* twin =
+        pool_.size() < kMostPoolKeys ? nullptr : &pool_[pool_.size() - kMostPoolKeys];
+    triple.prepared_key = twin != nullptr && twin->public_key == triple.public_key
+                              ? twin->prepared_key
+                              : signer_->prepare(triple.public_key);
     call(Operation::verify_prepared);
+  }
+  if (growth.recover) {
+    Bytes& signature = triple.recoverable_signature;
+    signature.resize(
+        static_cast<std::size_t>(signer_->info().scheme.recoverable_signature_bytes.value()));
+    signature.resize(triple.signing_key->sign_recoverable(triple.message, {}, signature));
+    call(Operation::recover);
   }
   pool_.push_back(std::move(triple));
   if (growth.batch && pool_.size() == kBatchSize) {
@@ -128,12 +188,16 @@ void Workload::time_threads(std::span<const int> counts, double seconds,
   }
 }
 
+bool Workload::recovers(const Triple& triple, ByteView signature, MutableBytes key) const {
+  return signer_->recover(triple.message, {}, signature, key) &&
+         providers::sha256(key) == triple.address;
+}
+
 /// A scheme that never sends its key is checked as a ledger would: against the key's hash.
 bool Workload::verifies(const Triple& triple, MutableBytes recovered_key) const {
   if (const Signer::Info& info = signer_->info();
       info.scheme.always_recovers_key && info.can_recover) {
-    return signer_->recover(triple.message, {}, triple.signature, recovered_key) &&
-           providers::sha256(recovered_key) == triple.address;
+    return recovers(triple, triple.signature, recovered_key);
   }
   return signer_->verify(triple.public_key, triple.message, {}, triple.signature);
 }
@@ -170,6 +234,12 @@ void Workload::time_rejection(std::size_t index) {
 }
 
 double Workload::time_call(Operation operation, const Triple* triple, bool valid) {
+  if (catalogue::is_check(operation)) {
+    for (const Triple& one : std::span(triple, call_size(operation))) {
+      touch({one.public_key, one.message,
+             operation == Operation::recover ? one.recoverable_signature : one.signature});
+    }
+  }
   bool accepted = true;
   const std::int64_t start = clock_->now_ns();
   switch (operation) {
@@ -181,6 +251,9 @@ double Workload::time_call(Operation operation, const Triple* triple, bool valid
       break;
     case Operation::verify:
       accepted = verifies(*triple, public_key_);
+      break;
+    case Operation::recover:
+      accepted = recovers(*triple, triple->recoverable_signature, public_key_);
       break;
     case Operation::verify_batch:
       accepted = batch_verifies(triple);
@@ -203,12 +276,20 @@ double Workload::time_and_count(Operation operation, const Triple* triple) {
   ++usage.calls;
   usage.total_ns += elapsed;
   usage.slowest_ns = std::max(usage.slowest_ns, elapsed);
+  usage.fastest_ns = std::min(usage.fastest_ns, elapsed);
   if (operation == Operation::sign) {
-    const auto length = static_cast<std::int64_t>(signature_length_);
-    observation_.add(
-        {.signatures = 1, .signature_bytes = length, .longest_signature_bytes = length});
+    count_signature(signature_length_);
   }
   return elapsed;
+}
+
+void Workload::count_signature(std::size_t bytes) {
+  const auto length = static_cast<std::int64_t>(bytes);
+  observation_.add({.signatures = 1, .signature_bytes = length, .longest_signature_bytes = length});
+}
+
+double Workload::fastest_call_s(Operation operation) const {
+  return usage_.at(operation).fastest_ns * 1e-9;
 }
 
 double Workload::call_cost_s(Operation operation) const {
@@ -218,14 +299,16 @@ double Workload::call_cost_s(Operation operation) const {
              : (usage.total_ns - usage.slowest_ns) * 1e-9 / static_cast<double>(usage.calls - 1);
 }
 
-bool Workload::keys_are_dear() const {
-  return call_cost_s(Operation::keygen) > 2 * call_cost_s(Operation::sign);
+std::size_t Workload::distinct_keys(std::size_t enough_keys) const {
+  const bool are_dear = call_cost_s(Operation::keygen) > 2 * call_cost_s(Operation::sign);
+  return are_dear ? std::min(enough_keys, kMostPoolKeys) : kMostPoolKeys;
 }
 
 double Workload::pool_cost_s(std::size_t triples, std::size_t enough_keys) const {
-  return static_cast<double>(keys_are_dear() ? std::min(enough_keys, triples) : triples) *
+  const double forms = usage_.contains(Operation::recover) ? 2 : 1;
+  return static_cast<double>(std::min(distinct_keys(enough_keys), triples)) *
              call_cost_s(Operation::keygen) +
-         static_cast<double>(triples) *
+         static_cast<double>(triples) * forms *
              (call_cost_s(Operation::sign) + call_cost_s(Operation::verify));
 }
 

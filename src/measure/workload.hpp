@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -13,6 +14,9 @@
 
 namespace pqledger::measure {
 
+/// A pool with more triples than this shares its keys.
+inline constexpr std::size_t kMostPoolKeys = 128;
+
 /// A signer with its pool of key, message and signature triples. It times single calls.
 class Workload {
  public:
@@ -22,6 +26,7 @@ class Workload {
   struct Growth {
     bool prepare = false;  ///< Whether the triple needs a prepared key too.
     bool batch = false;    ///< Whether batches will be timed.
+    bool recover = false;  ///< Whether it needs a recoverable signature too.
     /// Triples beyond this many take earlier ones' keys, if a key costs over two signatures.
     std::size_t enough_keys = SIZE_MAX;
     Meter meter;  ///< It sees each call.
@@ -29,6 +34,10 @@ class Workload {
 
   /// Adds a triple and checks that it verifies. Throws Error if not.
   void grow(const Growth& growth);
+
+  /// The same for up to `count` triples, whose keys and signatures the workers make. The pool must
+  /// have one already.
+  void grow_together(const Growth& growth, std::size_t count, const Workers& workers);
 
   [[nodiscard]] std::size_t pool_size() const { return pool_.size(); }
 
@@ -54,6 +63,8 @@ class Workload {
   /// triples.
   [[nodiscard]] double call_cost_s(Operation operation) const;
 
+  [[nodiscard]] double fastest_call_s(Operation operation) const;
+
   /// What a pool of that many triples would cost in all, going by the calls so far.
   [[nodiscard]] double pool_cost_s(std::size_t triples, std::size_t enough_keys) const;
 
@@ -64,18 +75,25 @@ class Workload {
   struct Triple {
     Bytes public_key;
     std::shared_ptr<SigningKey> signing_key;
-    std::unique_ptr<VerifyingKey> prepared_key;
+    std::shared_ptr<VerifyingKey> prepared_key;
     Bytes message;
     Bytes signature;
+    Bytes recoverable_signature;
     std::array<std::uint8_t, 32> address{};  ///< The key's hash.
   };
   struct Usage {
     std::size_t calls = 0;
     double total_ns = 0;
     double slowest_ns = 0;
+    double fastest_ns = HUGE_VAL;
   };
 
-  [[nodiscard]] bool keys_are_dear() const;
+  [[nodiscard]] Triple start_triple(std::size_t place, const Growth& growth);
+  void add_triple(Triple triple, const Growth& growth);
+  void call_once(Operation operation, const Triple& triple, const Meter& meter);
+  void count_signature(std::size_t bytes);
+  [[nodiscard]] std::size_t distinct_keys(std::size_t enough_keys) const;
+  [[nodiscard]] bool recovers(const Triple& triple, ByteView signature, MutableBytes key) const;
   [[nodiscard]] bool verifies(const Triple& triple, MutableBytes recovered_key) const;
   [[nodiscard]] bool batch_verifies(const Triple* first) const;
   [[noreturn]] void fail(Operation operation, bool valid) const;

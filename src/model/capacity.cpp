@@ -213,18 +213,18 @@ Load load_of(const Capacity& bounds, const Packing& packing,
   return load;
 }
 
-/// Section 3.4.
-bool dominates(std::int64_t count, const Estimate& time, std::int64_t other_count,
-               const Estimate& other_time) {
-  const bool clearly_faster = time.interval && other_time.interval
-                                  ? time.interval->high < other_time.interval->low
-                                  : time.value < other_time.value;
-  return count >= other_count && time.value <= other_time.value &&
-         (count > other_count || clearly_faster);
-}
-
 void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes,
                 const std::vector<std::optional<Checking>>& times) {
+  // Section 3.4.
+  const auto dominates = [&](std::size_t i, std::size_t j) {
+    const auto timing = [&](std::size_t k) -> const Timing& {
+      return schemes[k].timings.at(times[k]->operation);
+    };
+    const std::int64_t lead = results[i].tx_per_block - results[j].tx_per_block;
+    return lead >= 0 && times[i]->transaction_us.value <= times[j]->transaction_us.value &&
+           (lead > 0 || (times[i]->transaction_us.value < times[j]->transaction_us.value &&
+                         timing(i).is_clearly_below(timing(j))));
+  };
   for (std::size_t i = 0; i < schemes.size(); ++i) {
     const auto& own = times[i];
     if (!own || !schemes[i].scheme.level) {
@@ -234,9 +234,7 @@ void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes,
     for (std::size_t j = 0; j < schemes.size() && optimal; ++j) {
       const auto& rival = times[j];
       optimal = !rival || !schemes[j].scheme.caution().empty() ||
-                schemes[j].scheme.level != schemes[i].scheme.level ||
-                !dominates(results[j].tx_per_block, rival->transaction_us, results[i].tx_per_block,
-                           own->transaction_us);
+                schemes[j].scheme.level != schemes[i].scheme.level || !dominates(j, i);
     }
     results[i].pareto = optimal;
   }

@@ -7,6 +7,7 @@
 
 #include "base/real.hpp"
 #include "model/consensus.hpp"
+#include "model/transaction.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::model {
@@ -40,6 +41,14 @@ Estimate blend(const Estimate& first, double share, const Estimate& second) {
   return result;
 }
 
+/// Plain verification stands in for a recovery that was not timed.
+Operation usual_check(const Costs& costs, const Ledger& ledger) {
+  return costs.timings.contains(Operation::recover) &&
+                 credential(costs.scheme, ledger).key == KeyMode::recovered
+             ? Operation::recover
+             : Operation::verify;
+}
+
 }  // namespace
 
 Speedup speedup_of(const Costs& costs, std::int64_t cores) {
@@ -62,18 +71,21 @@ Speedup speedup_of(const Costs& costs, std::int64_t cores) {
 std::optional<Checking> checking_of(const Costs& costs, const Costs& baseline,
                                     const Ledger& ledger) {
   const Levers& levers = ledger.levers;
+  const Operation usual = usual_check(costs, ledger);
   const auto plain = checked_time(costs, Operation::verify);
-  const auto old = checked_time(baseline, Operation::verify);
+  const auto old = checked_time(baseline, usual_check(baseline, without_levers(ledger)));
   if (!plain || (levers.migrated < 1 && !old)) {
     return std::nullopt;
   }
   const Poll poll = poll_of(ledger.overhead);
   const double votes =
       votes_aggregate(costs.scheme, ledger.overhead) ? 0 : poll.certificates * poll.signers;
-  Checking result{Operation::verify, *plain, votes * plain->value, speedup_of(costs, ledger.cores)};
+  Checking result{usual, *checked_time(costs, usual), votes * plain->value,
+                  speedup_of(costs, ledger.cores)};
   const bool prepared = levers.verify == VerifyMode::prepared;
   const Operation faster = prepared ? Operation::verify_prepared : Operation::verify_batch;
-  if (const auto time = checked_time(costs, faster); time && levers.verify != VerifyMode::plain) {
+  if (const auto time = checked_time(costs, faster);
+      time && levers.verify != VerifyMode::plain && usual == Operation::verify) {
     result.operation = faster;
     // Only a key that was seen before can have been prepared.
     result.transaction_us = blend(*time, prepared ? levers.key_reuse : 1, *plain);

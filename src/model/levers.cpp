@@ -33,7 +33,8 @@ class Ranking {
           {VerifyMode::batch, {"verify-batch", "Batch verification"}}}) {
       changed = ledger_;
       changed.levers.verify = mode;
-      if (subject_.on(changed).verified_by != Operation::verify) {
+      if (const auto by = subject_.on(changed).verified_by;
+          by != Operation::verify && by != Operation::recover) {
         add(lever, changed);
       }
     }
@@ -131,6 +132,7 @@ class Ranking {
     // Where only the new scheme is timed, its time is the least that the hybrid can take.
     Costs hybrid = costs;
     hybrid.scheme = catalogue::combine(costs.scheme, baseline.scheme);
+    hybrid.timings.erase(Operation::recover);
     if (const auto classical = baseline.timing(Operation::verify)) {
       for (auto& [operation, timing] : hybrid.timings) {
         timing = {{timing.microseconds.value + classical->microseconds.value}};

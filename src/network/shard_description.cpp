@@ -52,6 +52,9 @@ Tree item_tree(const Entrant& entrant) {
   for (const auto& [key, member] : kEntrantTexts) {
     object.push_back({key, {entrant.*member}});
   }
+  if (!entrant.figure.empty()) {
+    object.push_back({"figure", {entrant.figure}});
+  }
   return {std::move(object)};
 }
 
@@ -202,6 +205,7 @@ Campaign read_description(const Tree& description, const std::string& file) {
     for (const auto& [key, member] : kEntrantTexts) {
       entrant.*member = one.text(key);
     }
+    entrant.figure = one.text_or("figure", "");
   }
   for (const Fields& one : fields.objects("sweep")) {
     const auto last = static_cast<std::int64_t>(model::Quantity::key_mode);

@@ -1,6 +1,6 @@
 pqledger_library(report
   SOURCES
-    assessment.cpp chain.cpp documents.cpp wording.cpp
+    assessment.cpp chain.cpp documents.cpp scheme_table.cpp wording.cpp
     advice/advice.cpp advice/changes.cpp advice/document.cpp advice/notes.cpp advice/pareto.cpp
     advice/requirements.cpp advice/standing.cpp advice/verdict.cpp
     capacity/baseline_choice.cpp capacity/figures.cpp capacity/findings.cpp

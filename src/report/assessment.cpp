@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "catalogue/baseline.hpp"
 #include "pqledger/error.hpp"
 #include "wording.hpp"
 
@@ -34,13 +35,16 @@ void add_warnings(Assessment& assessment) {
   const bool recovered = assessment.ledger.key == KeyMode::recovered;
   warn(recovered, "no key can be recovered from a signature of", ", so it is counted as carried",
        [](const Row& row) { return row.bounds.key == KeyMode::carried; });
-  warn(recovered, "key recovery is an experimental mode of",
-       ", which no standard has; the times are those of ordinary verification, and FN-DSA-keyrec "
-       "has its own",
-       [](const Row& row) {
-         const Scheme& scheme = row.costs.scheme;
-         return row.bounds.key == KeyMode::recovered && !scheme.is_classical() &&
-                !scheme.always_recovers_key;
+  const auto is_experimental = [](const Row& row) {
+    const Scheme& scheme = row.costs.scheme;
+    return row.bounds.key == KeyMode::recovered && !scheme.is_classical() &&
+           !scheme.always_recovers_key;
+  };
+  warn(recovered, "key recovery is an experimental mode of", ", which no standard has",
+       is_experimental);
+  warn(recovered, "these timings have no recover for",
+       ", so the times are those of ordinary verification", [&](const Row& row) {
+         return is_experimental(row) && row.bounds.verified_by && row.check() != Operation::recover;
        });
   warn(levers.verify != VerifyMode::plain,
        fmt::format("these timings have no verify-{} for", to_string(levers.verify)),
@@ -61,7 +65,30 @@ void add_warnings(Assessment& assessment) {
   }
 }
 
+/// Of a baseline that is no row, only the checks count.
+std::vector<Costs> costs_in_use(const Assessment& assessment) {
+  std::vector<Costs> all = assessment.costs();
+  const Costs& baseline = assessment.baseline_costs;
+  if (std::ranges::none_of(all, [&](const Costs& one) {
+        return one.scheme.name == baseline.scheme.name && one.provider == baseline.provider;
+      })) {
+    std::erase_if(all.emplace_back(baseline).timings,
+                  [](const auto& one) { return !catalogue::is_check(one.first); });
+  }
+  return all;
+}
+
 }  // namespace
+
+Conditions Row::conditions(std::initializer_list<Operation> further) const {
+  Conditions worst = Conditions::unstated;
+  for (const auto& [operation, timing] : costs.timings) {
+    if (operation == check() || std::ranges::count(further, operation) > 0) {
+      worst = std::max(worst, timing.conditions);
+    }
+  }
+  return worst;
+}
 
 std::optional<double> Row::time_us(Operation operation) const {
   const auto timing = costs.timing(operation);
@@ -79,13 +106,50 @@ std::vector<Costs> Assessment::costs() const {
   return all;
 }
 
-std::string Assessment::time_baseline() const {
+std::string Assessment::time_baseline(Operation operation) const {
+  if (is_against_recovery() && catalogue::is_check(operation)) {
+    return baseline.name + " key recovery";
+  }
   return level_matched ? "the curve of its level" : baseline.name;
+}
+
+bool Assessment::is_against_recovery() const {
+  return !level_matched && baseline_bounds.verified_by == Operation::recover;
+}
+
+void Assessment::set_time_baseline(bool is_level_matched) {
+  level_matched = is_level_matched;
+  if (is_against_recovery()) {
+    catalogue::set_against_recovery(baseline_costs, baseline.name);
+    for (Row& row : rows) {
+      catalogue::set_against_recovery(row.costs, baseline.name);
+    }
+  }
+}
+
+catalogue::Uses Assessment::uses(std::vector<Operation> further) const {
+  further.insert(further.end(),
+                 {Operation::verify, Operation::verify_prepared, Operation::verify_batch});
+  if (baseline_bounds.verified_by == Operation::recover ||
+      std::ranges::count(rows, Operation::recover, &Row::check) > 0) {
+    further.push_back(Operation::recover);
+  }
+  return [used = std::move(further)](Operation operation) {
+    return std::ranges::count(used, operation) > 0;
+  };
+}
+
+std::string Assessment::timings(std::vector<Operation> further) const {
+  return origin + catalogue::observed_mark(costs_in_use(*this), uses(std::move(further)));
+}
+
+std::vector<std::string> Assessment::doubts(std::vector<Operation> further) const {
+  return catalogue::doubts_about(costs_in_use(*this), uses(std::move(further)));
 }
 
 Assessment Assessment::with(const std::vector<Costs>& other) const {
   Assessment result = assess(other, baseline_costs, ledger, origin);
-  result.level_matched = level_matched;
+  result.set_time_baseline(level_matched);
   result.cross_checks = cross_checks;
   result.baseline_implementation = baseline_implementation;
   return result;

@@ -105,8 +105,21 @@ Document check_document(const providers::CheckResult& result) {
 Document timings_document(const measure::Analysis& analysis) {
   document::Table machine = machine_table(analysis);
   machine.audience = Audience::pages;
+  std::vector<std::string> warnings = analysis.warnings;
+  std::vector<std::string> untimed;
+  untimed.reserve(analysis.untimed.size());
+  for (const measure::Series& series : analysis.untimed) {
+    untimed.push_back(analysis.header.subjects[series.subject].scheme.name + " " +
+                      to_string(series.operation));
+  }
+  if (!untimed.empty()) {
+    warnings.push_back(in_few_words(untimed) + ": no finished round holds a timing");
+  }
+  std::ranges::move(catalogue::doubts_about(measure::to_costs(analysis, analysis.series),
+                                            catalogue::any_operation),
+                    std::back_inserter(warnings));
   return {.verdict = timing_verdict(analysis),
-          .warnings = analysis.warnings,
+          .warnings = warnings,
           .sections = {{.blocks = {timings_table(analysis), scaling_table(analysis),
                                    round_filter_table(analysis), side_table(analysis),
                                    probe_records(analysis), harness_record(analysis), machine}}}};

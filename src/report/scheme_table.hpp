@@ -21,6 +21,16 @@ inline TableBuilder<Row> scheme_table(const Assessment& assessment, std::string 
   return table;
 }
 
+/// The field `figure`.
+inline Conditions figure_of(const Row& row) { return row.conditions(); }
+
+/// Appends the text to the basis of each table and figure.
+void add_to_bases(document::Section& section, const std::string& text);
+
+/// For a section all of whose figures rest on the checks' times: each table of rows by scheme gets
+/// the field `figure`, and each basis says so if any time is as observed.
+void mark_timings(document::Section& section, const Assessment& assessment);
+
 template <typename T>
 auto bound(T Capacity::* member) {
   return [member](const Row& row) { return row.bounds.*member; };

@@ -31,7 +31,7 @@ document::Value to_value(const T& value) {
   if constexpr (requires { value.has_value(); }) {
     return value ? to_value(*value) : document::Value{};
   } else if constexpr (std::is_enum_v<T>) {
-    return to_string(value);
+    return to_value(std::string(to_string(value)));
   } else if constexpr (std::same_as<T, Estimate>) {
     return value.value;
   } else if constexpr (std::same_as<T, std::string>) {

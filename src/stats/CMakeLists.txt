@@ -1,3 +1,3 @@
 pqledger_library(stats
-  SOURCES binomial.cpp bootstrap.cpp summary.cpp
+  SOURCES bootstrap.cpp summary.cpp
   PUBLIC pqledger::base)

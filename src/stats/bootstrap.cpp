@@ -2,73 +2,85 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
-#include "binomial.hpp"
 #include "stats/summary.hpp"
 
 namespace pqledger::stats {
 namespace {
 
-/// The values of one cluster that are still in question, and how many resampled values fell there.
-struct Part {
-  std::span<const double> values;
-  std::int64_t hits;
+float weighted_sum(std::span<const float> picks, std::span<const float> values) {
+  return std::transform_reduce(picks.begin(), picks.end(), values.begin(), 0.0F);
+}
+
+/// Each cluster's distribution function, at cuts that divide the pool into equal parts. Between two
+/// cuts, a resample is taken to be spread as the pool is.
+class Distributions {
+ public:
+  Distributions(const Clusters& clusters, std::span<const double> sorted)
+      : sorted_(sorted), variances_(clusters.size()) {
+    constexpr std::size_t kCuts = 64;
+    std::vector<double> cuts;
+    for (std::size_t cut = 1; cut <= kCuts; ++cut) {
+      const double value = sorted[(cut * sorted.size() - 1) / kCuts];
+      if (cuts.empty() || value > cuts.back()) {
+        cuts.push_back(value);
+        ranks_.push_back(
+            static_cast<std::size_t>(std::ranges::upper_bound(sorted, value) - sorted.begin()));
+      }
+    }
+    counts_.assign(cuts.size(), std::vector<float>(clusters.size()));
+    const double median = sorted[(sorted.size() - 1) / 2];
+    for (std::size_t i = 0; i < clusters.size(); ++i) {
+      std::vector<std::size_t> between(cuts.size());
+      double below = 0;
+      for (const double value : clusters[i]) {
+        ++between[static_cast<std::size_t>(std::ranges::lower_bound(cuts, value) - cuts.begin())];
+        below += value <= median ? 1 : 0;
+      }
+      std::size_t total = 0;
+      for (std::size_t cut = 0; cut < cuts.size(); ++cut) {
+        counts_[cut][i] = static_cast<float>(total += between[cut]);
+      }
+      variances_[i] =
+          static_cast<float>(total == 0 ? 0 : below * (1 - below / static_cast<double>(total)));
+    }
+  }
+
+  /// `noise` is standard normal.
+  [[nodiscard]] double median(std::span<const float> picks, double noise) const {
+    const auto count = [&](const std::vector<float>& counts) {
+      return static_cast<double>(weighted_sum(picks, counts));
+    };
+    const double total = count(counts_.back());
+    if (total == 0) {
+      return std::numeric_limits<double>::quiet_NaN();
+    }
+    const double rank = std::clamp(total / 2 + noise * std::sqrt(count(variances_)), 0.5, total);
+    const auto cut = static_cast<std::size_t>(std::ranges::lower_bound(counts_, rank, {}, count) -
+                                              counts_.begin());
+    const double before = cut == 0 ? 0 : count(counts_[cut - 1]);
+    const double share = (rank - before) / (count(counts_[cut]) - before);
+    const std::size_t first = cut == 0 ? 0 : ranks_[cut - 1];
+    const auto step = static_cast<std::size_t>(share * static_cast<double>(ranks_[cut] - first));
+    return sorted_[std::min(first + step, ranks_[cut] - 1)];
+  }
+
+ private:
+  std::span<const double> sorted_;
+  std::vector<std::size_t> ranks_;          ///< The pool's values up to each cut.
+  std::vector<std::vector<float>> counts_;  ///< The same for each cluster, by cut.
+  std::vector<float> variances_;  ///< Of a resampled cluster's count up to the pool's median.
 };
-
-/// Splits each part at `pivot`, deciding by a binomial draw how many of its hits lie at or below
-/// it. Returns the sum of those.
-std::int64_t split(std::vector<Part>& parts, double pivot, std::vector<Part>& upper, Rng& rng) {
-  upper.clear();
-  std::int64_t lower_hits = 0;
-  for (Part& part : parts) {
-    const auto count = static_cast<std::size_t>(std::ranges::upper_bound(part.values, pivot) -
-                                                part.values.begin());
-    const std::int64_t hits = draw_binomial(
-        rng, part.hits, static_cast<double>(count) / static_cast<double>(part.values.size()));
-    if (hits < part.hits) {
-      upper.push_back({part.values.subspan(count), part.hits - hits});
-    }
-    part = {part.values.first(count), hits};
-    lower_hits += hits;
-  }
-  std::erase_if(parts, [](const Part& part) { return part.hits == 0; });
-  return lower_hits;
-}
-
-/// The mean of the resample's values of ranks `first` and `last`, which are equal or adjacent. It
-/// bisects `candidates`, the distinct values that the parts may hold, and never builds the
-/// resample.
-double mean_of_ranks(std::vector<Part> parts, std::span<const double> candidates,
-                     std::int64_t first, std::int64_t last, Rng& rng) {
-  std::vector<Part> upper;
-  while (candidates.size() > 1) {
-    const auto below = candidates.first(candidates.size() / 2);
-    const auto above = candidates.subspan(below.size());
-    const std::int64_t lower_hits = split(parts, below.back(), upper, rng);
-    if (last < lower_hits) {
-      candidates = below;
-    } else if (first >= lower_hits) {
-      candidates = above;
-      parts.swap(upper);
-      first -= lower_hits;
-      last -= lower_hits;
-    } else {
-      const double low = mean_of_ranks(std::move(parts), below, first, first, rng);
-      return (low + mean_of_ranks(std::move(upper), above, 0, 0, rng)) / 2;
-    }
-  }
-  return candidates.front();
-}
 
 }  // namespace
 
 Selection select_clusters(std::size_t clusters, std::size_t draws, Rng rng) {
-  Selection selection(draws, std::vector<int>(clusters));
-  for (std::vector<int>& picks : selection) {
+  Selection selection(draws, std::vector<float>(clusters));
+  for (std::vector<float>& picks : selection) {
     for (std::size_t pick = 0; pick < clusters; ++pick) {
       ++picks[rng.below(clusters)];
     }
@@ -76,43 +88,21 @@ Selection select_clusters(std::size_t clusters, std::size_t draws, Rng rng) {
   return selection;
 }
 
-std::vector<double> bootstrap_medians(Clusters clusters, const Selection& selection, Rng rng) {
-  std::vector<double> distinct;
-  for (std::vector<double>& values : clusters) {
-    std::ranges::sort(values);
-    distinct.insert(distinct.end(), values.begin(), values.end());
-  }
-  std::ranges::sort(distinct);
-  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-
-  std::vector<double> medians;
-  medians.reserve(selection.size());
-  for (const std::vector<int>& picks : selection) {
-    std::vector<Part> parts;
-    std::int64_t total = 0;
-    for (std::size_t i = 0; i < clusters.size(); ++i) {
-      if (const std::int64_t hits = picks.at(i) * std::ssize(clusters[i]); hits > 0) {
-        parts.push_back({clusters[i], hits});
-        total += hits;
-      }
-    }
-    medians.push_back(
-        total == 0 ? std::numeric_limits<double>::quiet_NaN()
-                   : mean_of_ranks(std::move(parts), distinct, (total - 1) / 2, total / 2, rng));
-  }
+std::vector<double> bootstrap_medians(const Clusters& clusters, std::span<const double> sorted,
+                                      const Selection& selection, Rng rng) {
+  const Distributions distributions(clusters, sorted);
+  std::vector<double> medians(selection.size());
+  std::ranges::transform(selection, medians.begin(), [&](const std::vector<float>& picks) {
+    return distributions.median(picks, rng.normal());
+  });
   return medians;
 }
 
-void widen(std::span<double> draws, double error, std::size_t freedom, Rng rng) {
-  const std::size_t terms = std::min<std::size_t>(freedom, 30);  // Beyond, t is all but normal.
-  for (double& draw : draws) {
-    double squares = 0;
-    for (std::size_t term = 0; term < terms; ++term) {
-      squares += std::pow(rng.normal(), 2);
-    }
-    const double t = rng.normal() / std::sqrt(squares / static_cast<double>(terms));
-    draw *= std::exp(std::clamp(error * t, -10.0, 10.0));
-  }
+Interval widen(const Interval& interval, double value, double factor, double error) {
+  const auto stretch = [&](double end) {
+    return std::exp(std::hypot(factor * std::log(end / value), error));
+  };
+  return {value / stretch(interval.low), value * stretch(interval.high)};
 }
 
 double median_error(std::vector<double> values) {
@@ -127,7 +117,7 @@ double median_error(std::vector<double> values) {
     }
   }
   const auto count = static_cast<double>(values.size());
-  return summarize(std::move(values)).deviation.value() * std::sqrt(std::numbers::pi / 2 / count);
+  return summarize(values).deviation.value() * std::sqrt(std::numbers::pi / 2 / count);
 }
 
 std::optional<Interval> percentile_interval(std::vector<double> draws) {
@@ -135,8 +125,7 @@ std::optional<Interval> percentile_interval(std::vector<double> draws) {
   if (draws.empty()) {
     return std::nullopt;
   }
-  std::ranges::sort(draws);
-  return Interval{quantile(draws, 0.025), quantile(draws, 0.975)};
+  return Interval{select_quantile(draws, 0.025), select_quantile(draws, 0.975)};
 }
 
 }  // namespace pqledger::stats

@@ -10,7 +10,15 @@
 namespace pqledger::stats {
 namespace {
 
-constexpr double kNormal975 = 1.959964;
+/// Where a quantile lies among so many values in ascending order.
+double position_of(std::size_t count, double p) {
+  if (count == 0 || std::isnan(p) || p < 0 || p > 1) {
+    throw std::invalid_argument("a quantile needs values and a share from 0 to 1");
+  }
+  return p * static_cast<double>(count - 1);
+}
+
+}  // namespace
 
 /// Tabulated up to five degrees of freedom, and beyond them Abramowitz and Stegun's 26.7.5.
 double student_975(std::size_t freedom) {
@@ -22,25 +30,28 @@ double student_975(std::size_t freedom) {
   return kNormal975 + (2.372271 + (2.822499 + (2.555850 + 1.589534 / n) / n) / n) / n;
 }
 
-}  // namespace
-
 double quantile(std::span<const double> sorted, double p) {
-  if (sorted.empty() || std::isnan(p) || p < 0 || p > 1) {
-    throw std::invalid_argument("a quantile needs values and a share from 0 to 1");
-  }
-  const double position = p * static_cast<double>(sorted.size() - 1);
+  const double position = position_of(sorted.size(), p);
   const auto below = static_cast<std::size_t>(position);
   const std::size_t above = std::min(below + 1, sorted.size() - 1);
   return std::lerp(sorted[below], sorted[above], position - static_cast<double>(below));
 }
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return quantile(values, 0.5);
+double select_quantile(std::span<double> values, double p) {
+  const double position = position_of(values.size(), p);
+  const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
+  std::ranges::nth_element(values, below);
+  const double above =
+      below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
+  return std::lerp(*below, above, position - std::floor(position));
 }
 
+double median(std::vector<double> values) { return select_quantile(values, 0.5); }
+
 Summary summarize(std::vector<double> values) {
-  std::ranges::sort(values);
+  if (!std::ranges::is_sorted(values)) {
+    std::ranges::sort(values);
+  }
   Summary summary{.count = values.size(),
                   .median = quantile(values, 0.5),
                   .p5 = quantile(values, 0.05),

@@ -135,9 +135,11 @@ TEST(Json, RoundTripsAndRefusesDamage) {
   EXPECT_EQ(Fields(numbers, "f").integer("whole", 0, 9), 2);
   EXPECT_REFUSED(Fields(numbers, "f").integer("part", 0, 9), "whole number");
   EXPECT_REFUSED(parse_json("{\"a\":", "f", 9), "f:9: not valid JSON");
-  EXPECT_REFUSED(parse_json(std::string("{}\0x", 4), "f", 9), "not text");
-  EXPECT_REFUSED(parse_json(std::string(100'000, '['), "f", 1), "nested deeper");
-  EXPECT_REFUSED(parse_json("{" + repeated("\"a\":1,", 1001), "f", 1), "1000 keys");
+  EXPECT_REFUSED(parse_json(std::string("{}\0x", 4), "f", 9), "not valid JSON");
+  EXPECT_REFUSED(parse_json("{\"a\":\"\xB5\"}", "f", 9), "not text");
+  EXPECT_REFUSED(parse_json(std::string(100'000, '[') + std::string(100'000, ']'), "f", 1),
+                 "nested deeper");
+  EXPECT_REFUSED(parse_json("{" + repeated("\"a\":1,", 1000) + "\"a\":1}", "f", 1), "1000 keys");
   EXPECT_REFUSED(Fields(parse_json(R"({"a":1,"a":2})", "f", 1), "f").number("a"), "twice");
 }
 

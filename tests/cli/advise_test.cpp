@@ -15,7 +15,9 @@ TEST_F(Advise, TheOptionsThatItOffersDoQualify) {
                                       {"ethereum", "--min-tps 2000 --max-sign-time 1us"},
                                       {"solana", "--min-tps 1e6 --cnsa2"}}) {
     const std::string command =
-        std::string("advise --timings paper --schemes ML-DSA-87 --ledger ") + ledger;
+        std::string("advise --timings paper --ledger ") + ledger +
+        (ledger == std::string("ethereum") ? " --schemes ML-DSA-44"
+                                           : " --schemes ML-DSA-87");  // It has a price there.
     const std::vector<Fields> nearest = json(command + " " + asked).objects("advice_nearest");
     ASSERT_EQ(nearest.size(), 1U) << ledger;
     for (const Fields& way : nearest) {

@@ -59,9 +59,11 @@ TEST_F(Compare, BorrowsNoBaselineAndNamesOneThatAllHave) {
 }
 
 TEST_F(Compare, TheGateSetsTheExitStatus) {
-  EXPECT_EQ(run("compare old.csv new.csv --fail-if-slower 150%").status, 0);
+  // The machine is unknown, so the times count too: ML-DSA-44's has grown by 400 %.
+  EXPECT_EQ(run("compare old.csv new.csv --fail-if-slower 400%").status, 0);
+  EXPECT_EQ(run("compare old.csv new.csv --fail-if-slower 150%").status, 1);
   EXPECT_EQ(run("compare new.csv old.csv --fail-if-slower 0%").status, 0);
-  EXPECT_EQ(run("compare old.csv new.csv --fail-if-slower 5% --level 5").status, 0);
+  EXPECT_EQ(run("compare old.csv new.csv --fail-if-slower 100% --level 5").status, 0);
   const Outcome slower = run("compare old.csv new.csv --fail-if-slower 149% --format csv");
   EXPECT_EQ(slower.status, 1);
   EXPECT_THAT(slower.out, ::testing::StartsWith("source,scheme,provider,operation,time_us,ratio,"));
@@ -69,6 +71,32 @@ TEST_F(Compare, TheGateSetsTheExitStatus) {
   EXPECT_EQ(run("compare old.csv p256.csv --fail-if-slower 500%").status, 1);
   EXPECT_EQ(run("compare old.csv new.csv --fail-if-slower 5% --schemes secp256k1").status, 1);
   EXPECT_EQ(run("compare paper old.csv --fail-if-slower 5% --schemes FN-DSA").status, 1);
+}
+
+TEST_F(Compare, TheGatePassesOnlyOnWhatItHasChecked) {
+  const std::string head = "scheme,sign_us,verify_us\nsecp256k1,";
+  scratch.write("ref.csv", head + "30,40\nML-DSA-44,60,20\nFN-DSA-512,200,10\n");
+  const auto verdict = [&](const std::string& rest, const std::string& flags = "") {
+    scratch.write("later.csv", head + rest);
+    const Outcome outcome =
+        run("compare ref.csv later.csv --fail-if-slower 5% --format json " + flags);
+    const Tree tree = parse_json(outcome.out, "standard output", 1);
+    const std::string text = Fields(tree, "standard output").text("verdict");
+    EXPECT_EQ(outcome.status, text.starts_with("The 5% gate passes") ? 0 : 1);
+    return text;
+  };
+  EXPECT_THAT(verdict("30,41\nML-DSA-44,61,20\nFN-DSA-512,199,10\n"), HasSubstr("gate passes"));
+  EXPECT_THAT(verdict("30,40\nFN-DSA-512,200,10\n"), HasSubstr("Absent from later.csv: ML-DSA-44"));
+  EXPECT_THAT(verdict("33,44\nML-DSA-44,66,22\nFN-DSA-512,220,11\n"),
+              HasSubstr("(+10.0% in time)"));
+  EXPECT_THAT(verdict("33,44\nML-DSA-44,60,20\nFN-DSA-512,200,10\n"),
+              HasSubstr("Slower in later.csv: ECDSA-secp256k1 sign"));
+  EXPECT_THAT(verdict("30,40\nML-DSA-44,99,20\nFN-DSA-512,200,10\n", "--operations verify"),
+              HasSubstr("gate passes"));
+  const std::string damaged = "30,40\nML-DSA-44,60,#DIV/0!\nFN-DSA-512,200,10\n";
+  EXPECT_THAT(verdict(damaged, "--schemes FN-DSA"), HasSubstr("gate passes"));
+  EXPECT_THAT(verdict(damaged), HasSubstr("Unreadable in later.csv: ML-DSA-44 on line 3"));
+  EXPECT_EQ(run("compare later.csv ref.csv --fail-if-slower 5%").status, 1);
 }
 
 TEST_F(Compare, WritesThePageAndTellsNamesakesApartWithoutTheirPaths) {

@@ -71,7 +71,7 @@ TEST_F(Manual, BashCompletesCommandsOptionsAndValues) {
   EXPECT_EQ(offered("measure --schemes Ed25519,ML-DSA-44@po"), "Ed25519,ML-DSA-44@portable");
   EXPECT_EQ(offered("measure --schemes = ML-DSA-44 @ portable,ed255"), "portable,Ed25519");
   EXPECT_EQ(offered("measure --baseline P-256 @"),
-            "@secp256k1 @builtin @portable @openssl @liboqs @blst @all");
+            "@secp256k1 @sodium @builtin @portable @openssl @liboqs @blst @all");
   EXPECT_EQ(offered("reproduce pq"), "pqcinblock");
   EXPECT_EQ(offered("simulate --scenario me"), "mesh");
   EXPECT_EQ(offered("capacity --timings he"), "here");

@@ -121,14 +121,15 @@ TEST(PlainCsv, SizesDefineASchemeOrChooseItsVersionOrAreAnnounced) {
   EXPECT_EQ(costs_of(source, "MAYO-1-r1").scheme.signature_bytes, 321);
   EXPECT_EQ(costs_of(source, "MAYO-2-r3").scheme.signature_bytes, 239);
   EXPECT_EQ(costs_of(source, "FN-DSA-512").scheme.signature_bytes, 666);
-  EXPECT_THAT(source.warnings, mentions("signature 666 B), not the catalogue's (897 B, 752 B)"));
-  EXPECT_THAT(source.warnings, mentions("Homemade-7: not in the catalogue"));
+  EXPECT_THAT(testing::doubts_of(source),
+              mentions("signature 666 B), not the catalogue's (897 B, 752 B)"));
+  EXPECT_THAT(testing::doubts_of(source), mentions("Homemade-7: not in the catalogue"));
 }
 
 TEST(PlainCsv, SaysWhatItAssumesAndWhatItPassesOver) {
   const import::Source source = import_text("scheme,verify_us,sig (kB)\nMAYO-1,5,1\n");
-  EXPECT_THAT(source.warnings, ElementsAre("t.csv: columns that are not used: sig (kB)",
-                                           HasSubstr("MAYO-1: read as round 2")));
+  EXPECT_THAT(source.warnings, ElementsAre("t.csv: columns that are not used: sig (kB)"));
+  EXPECT_THAT(testing::doubts_of(source), ElementsAre(HasSubstr("MAYO-1: read as round 2")));
 }
 
 TEST(PlainCsv, ARowAnOperationKeepsProvidersAndIntervals) {

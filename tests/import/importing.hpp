@@ -6,6 +6,7 @@
 
 #include <gmock/gmock.h>
 
+#include "catalogue/doubts.hpp"
 #include "import/import.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
@@ -44,6 +45,10 @@ inline std::vector<std::string> unplaced_of(const import::Source& source) {
     rows.push_back(std::to_string(row.line) + " " + row.name + ": " + row.reason);
   }
   return rows;
+}
+
+inline std::vector<std::string> doubts_of(const import::Source& source) {
+  return catalogue::doubts_about(source.costs, catalogue::any_operation);
 }
 
 inline auto mentions(const std::string& text) {

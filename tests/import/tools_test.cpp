@@ -45,7 +45,7 @@ TEST(PqcInBlock, IsInMillisecondsAndKeepsTheOlderSizes) {
   EXPECT_EQ(costs_of(source, "Dilithium3").scheme.signature_bytes, 3293);
   EXPECT_EQ(costs_of(source, "MAYO-2-r1").scheme.public_key_bytes, 5488);
   EXPECT_EQ(costs_of(source, "CROSS-RSDP-128-small-r1").scheme.signature_bytes, 10080);
-  EXPECT_THAT(source.warnings, mentions("MAYO-2: timed only once"));
+  EXPECT_THAT(testing::doubts_of(source), mentions("MAYO-2-r1: timed only once"));
   EXPECT_THAT(source.warnings, mentions("liboqs 0.12.0 is assumed"));
 }
 
@@ -65,7 +65,7 @@ TEST(SpeedSig, TheVersionDecidesTheRound) {
   EXPECT_EQ(costs_of(source, "MAYO-1").scheme.signature_bytes, 454);
   EXPECT_EQ(costs_of(source, "MAYO-1-r1").scheme.signature_bytes, 321);
   EXPECT_EQ(costs_of(source, "MAYO-1-r1").provider_version, "0.12.0");
-  EXPECT_THAT(source.warnings, mentions("MAYO-1: sign was timed only once"));
+  EXPECT_THAT(testing::doubts_of(source), mentions("MAYO-1-r1: sign was timed only once"));
 }
 
 TEST(SpeedSig, ADamagedHeaderLosesNoRowSilently) {

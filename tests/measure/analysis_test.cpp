@@ -45,8 +45,7 @@ TEST(Analysis, TheEstimateIsTheMedianOfTheRunsMedians) {
   EXPECT_EQ(analysis.series.at(1).ratio->value, 2.5);
   EXPECT_EQ(analyze(recording, {.baseline = "B"}).series.at(0).ratio->value, 0.4);
   EXPECT_FALSE(analyze(recording, {.baseline = "C"}).series.at(0).ratio);
-  EXPECT_THAT(analysis.warnings,
-              ::testing::ElementsAre(::testing::HasSubstr("fewer than 6 rounds")));
+  EXPECT_THAT(a.doubts, ::testing::ElementsAre(::testing::HasSubstr("fewer than 6 rounds")));
 }
 
 TEST(Analysis, TheFilterSetsAsideRoundsMoreThanAFifthOverTheMedianProbe) {
@@ -70,8 +69,8 @@ TEST(Analysis, ASeriesTimedOnlyInARoundThatIsSetAsideIsKeptWithAWarning) {
   const Analysis analysis = analyze(recording, {});
   EXPECT_EQ(analysis.series.at(1).median.value, 55);
   EXPECT_FALSE(analysis.series.at(1).median.interval);  // One cluster cannot show drift.
-  EXPECT_THAT(analysis.warnings,
-              ::testing::Contains(::testing::HasSubstr("B verify: timed only in rounds")));
+  EXPECT_THAT(analysis.series.at(1).doubts,
+              ::testing::Contains(::testing::HasSubstr("timed only in rounds")));
 }
 
 TEST(Analysis, DriftThatBothSchemesShareCancelsInTheRatioAlone) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -162,7 +163,7 @@ TEST(Protocols, ATimedVerificationThatFailsStopsTheRun) {
 TEST(Protocols, AVerifierThatAcceptsAnotherMessageStopsTheRun) {
   SimulatedMachine machine;
   machine.add("A", {}).accepts_anything = true;
-  EXPECT_THAT([&] { (void)machine.measure({}); },
+  EXPECT_THAT([&] { (void)machine.measure(kUntilPrecise); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("accepted another")));
 }
 
@@ -223,6 +224,44 @@ TEST(Pin, HoldsOneCoreAndGivesTheOthersBack) {
   EXPECT_REFUSED(Pin(60000), "cannot run on core 60000");
 }
 
+TEST(Pin, VisitsEveryCoreThatItWasAllowed) {
+  Pin pin(std::nullopt);
+  std::vector<int> visited;
+  while (visited.size() < pin.allowed().size()) {
+    pin.rotate();
+    visited.push_back(sched_getcpu());
+  }
+  EXPECT_EQ(visited, pin.allowed());
+}
+
+TEST(Interruption, RunsTheHandlerOnTheCallingThreadUntilTheCallEnds) {
+  std::atomic<int> ticks = 0;
+  std::atomic<bool> elsewhere = false;
+  const auto caller = std::this_thread::get_id();
+  call_interrupted(
+      [&] {
+        while (ticks < 3) {
+        }
+      },
+      1e-3,
+      [&] {
+        elsewhere = elsewhere || std::this_thread::get_id() != caller;
+        ++ticks;
+      });
+  const int after = ticks;
+  MonotonicClock().sleep(5e-3);
+  EXPECT_EQ(ticks, after);
+  EXPECT_FALSE(elsewhere);
+}
+
+TEST(Workers, DoEveryJobOnceAndPassOnAnException) {
+  const Workers workers = real_workers();
+  std::vector<int> done(100);
+  workers.run(done.size(), [&](std::size_t job) { ++done[job]; });
+  EXPECT_THAT(done, Each(1));
+  EXPECT_THROW(workers.run(8, [](std::size_t) { throw Error("x"); }), Error);
+}
+
 TEST(Tasks, AGroupLeavesOutWhatANameWouldRefuseAndTheBaselineIsAdded) {
   const auto& catalogue = catalogue::Catalogue::shared();
   const auto choose = [&](const char* list) {
@@ -259,7 +298,7 @@ TEST(Batches, AreTimedPerSignatureOnDistinctKeysEvenWhereKeysAreShared) {
   EXPECT_EQ(signer.fewest_keys_in_a_batch, 16U);
   EXPECT_EQ(analysis.series.at(1).median.value, 100);
   EXPECT_EQ(analysis.series.at(1).ratio->value, 0.5);
-  EXPECT_FALSE(analysis.series.at(1).as_observed);
+  EXPECT_EQ(analysis.series.at(1).conditions, Conditions::quiet);
   EXPECT_TRUE(analysis.series.at(1).ratio->interval);
 }
 

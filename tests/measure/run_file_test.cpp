@@ -74,6 +74,11 @@ TEST_F(RunFile, AQuietRecordingGivesTheSameAnalysisAfterwards) {
   EXPECT_EQ(digest(read_text(text)), digest(written));
   EXPECT_REFUSED(read_text(replaced(text, R"("chain_probe_ns":[)", R"("chain_probe_ns":[1,)")),
                  "one reading more");
+  EXPECT_REFUSED(read_text(replaced(text, R"("window_calls":[)", R"("window_calls":[1,)")),
+                 "does not match");
+  EXPECT_REFUSED(read_text(replaced(text, R"("window_chain_ns":[)", R"("window_chain_ns":[1,)")),
+                 "does not match");
+  EXPECT_EQ(read_text(text).ending, Ending::plan);
 }
 
 TEST_F(RunFile, CutAnywhereItOpensWithEveryFinishedRoundAndAWarning) {

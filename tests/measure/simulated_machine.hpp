@@ -24,11 +24,29 @@ class SimulatedClock : public measure::Clock {
 
   /// Work of which the share `sensitivity` suffers from a neighbour on the core.
   void spend(double microseconds, double sensitivity = 0) {
-    const double seconds =
-        microseconds * 1e-6 * slowdown(now_s()) * (1 + sensitivity * contention(now_s()));
-    on_core_ns_ += std::llround(seconds * 1e9);
-    sleep(seconds + (microseconds > 1000 ? seconds * preemption(now_s()) : 0));
+    const bool is_long = microseconds > 1000;
+    for (double left = microseconds; left > 0; left -= kStepUs) {
+      const double seconds = std::min(left, kStepUs) * 1e-6 * slowdown(now_s()) *
+                             (1 + sensitivity * contention(now_s()));
+      on_core_ns_ += std::llround(seconds * 1e9);
+      sleep(seconds + (is_long ? seconds * preemption(now_s()) : 0));
+      if (is_long && handler_ != nullptr && now_s() >= due_s_) {
+        due_s_ += period_s_;
+        (*handler_)();
+      }
+    }
   }
+
+  void interrupt(const std::function<void()>& call, double period_s,
+                 const std::function<void()>& handler) {
+    period_s_ = period_s;
+    due_s_ = now_s() + period_s;
+    handler_ = &handler;
+    call();
+    handler_ = nullptr;
+  }
+
+  int core = 0;  ///< Of two.
 
   // Each is a function of the time in seconds.
   std::function<double(double)> slowdown = [](double) { return 1; };    ///< A factor on all work.
@@ -37,6 +55,11 @@ class SimulatedClock : public measure::Clock {
   std::function<double(double)> preemption = [](double) { return 0; };
 
  private:
+  static constexpr double kStepUs = 1000;
+
+  const std::function<void()>* handler_ = nullptr;
+  double period_s_ = 0;
+  double due_s_ = 0;
   std::int64_t now_ns_ = 0;
   std::int64_t on_core_ns_ = 0;
 };
@@ -151,13 +174,14 @@ class SimulatedMachine {
     measure::Recording recording{.header = make_header(tasks_, plan, clock, 0)};
     recording.header.baseline = recording.header.subjects.front().full_name();
     recording.header.machine.flags = "-O3";
+    recording.header.machine.virtualization = "none";
     recording.header.machine.governor = "performance";
-    recording.header.machine.features = {"avx2"};
-    // A quiet core does 8 * 7.5 / 15 = 4 operations a cycle, and a fully contended one 2.
+    recording.header.machine.features = features;
+    // A quiet core does 8 * 1.5 / 3 = 4 operations a cycle, and a fully contended one 2.
     const measure::Probes probes{.hash = [this] { clock.spend(40, 0.1); },
                                  .ecdsa = [this] { clock.spend(80, 0.5); },
-                                 .integer = [this] { clock.spend(15, 1); },
-                                 .chain = [this] { clock.spend(7.5); }};
+                                 .integer = [this] { clock.spend(3, 1); },
+                                 .chain = [this] { clock.spend(1.5); }};
     // Each thread beyond the first adds half of what the first does.
     const auto throughput = [this](int threads, double seconds,
                                    const std::function<void(std::size_t)>& call) {
@@ -167,11 +191,18 @@ class SimulatedMachine {
       clock.sleep(seconds);
       return rate;
     };
-    run_plan(tasks_, {.clock = &clock, .probes = probes, .throughput = throughput}, recording);
+    run_plan(tasks_,
+             {.clock = &clock,
+              .probes = probes,
+              .next_core = [this] { clock.core = 1 - clock.core; },
+              .interrupter = std::bind_front(&SimulatedClock::interrupt, &clock),
+              .throughput = throughput},
+             recording);
     return recording;
   }
 
   SimulatedClock clock;
+  std::vector<std::string> features{"avx2"};
 
  private:
   std::vector<measure::Task> tasks_;

@@ -130,10 +130,16 @@ TEST_F(Advising, AThresholdInsideAnIntervalIsTooCloseToCall) {
   EXPECT_THAT(reasons({.min_tps = 10, .max_sign_s = 1.1e-3}), IsEmpty());
   EXPECT_THAT(reasons({.min_tps = 11}), too_close);
   EXPECT_THAT(reasons({.min_tps = 19}), too_close);
-  EXPECT_THAT(reasons({.min_tps = 21}), ElementsAre(HasSubstr("verification (C2) allows 13.3")));
+  EXPECT_THAT(reasons({.min_tps = 21}),
+              ElementsAre(HasSubstr("verification (C2) allows as few as 10 tx/s")));
   EXPECT_THAT(reasons({.max_sign_s = 1.05e-3}), too_close);
   EXPECT_THAT(reasons({.max_sign_s = 0.95e-3}), too_close);
-  EXPECT_THAT(reasons({.max_sign_s = 0.8e-3}), ElementsAre("it signs in 1 ms, over 800 µs"));
+  EXPECT_THAT(reasons({.max_sign_s = 0.8e-3}),
+              ElementsAre("it signs in up to 1.1 ms, and its whole interval is over 800 µs"));
+  EXPECT_THAT(on({.max_sign_s = 0.8e-3}).nearest.at(0).steps,
+              ElementsAre("allow 1.1 ms for signing"));
+  EXPECT_THAT(on({.min_tps = 21}).nearest.at(0).steps,
+              ElementsAre(HasSubstr("(or accept 10 tx/s)")));
   // The median would ask for 3 cores and 1.05 ms.
   EXPECT_EQ(on({.min_tps = 35, .max_sign_s = 1.05e-3}).nearest.at(0).flags,
             "--min-tps 35 --max-sign-time 1.1ms --block-size 1348000 --cores 4");
@@ -143,7 +149,7 @@ TEST_F(Advising, TheUplinkCountsTowardsThroughput) {
   add("ML-DSA-44", {10}, {10});
   ledger.uplink_bits_per_s = 8 * 38'500 / ledger.propagation_share;  // Ten transactions a second.
   EXPECT_THAT(on({.min_tps = 11}).schemes.front().reasons,
-              ElementsAre("propagation (C3) allows 10.0 tx/s, below 11"));
+              ElementsAre("propagation (C3) allows 10 tx/s, below 11"));
 }
 
 TEST_F(Advising, EachAxisEarnsAPlaceAmongTheEligibleAlone) {
@@ -180,6 +186,33 @@ TEST_F(Advising, TiesAreCalledTies) {
   EXPECT_THAT(tied.verdict, HasSubstr("SLH-DSA-SHA2-128s and SLH-DSA-SHAKE-128s tie"));
   costs.back().timings[Operation::verify].microseconds = within(111, 125);
   EXPECT_THAT(shortlisted(on()), ElementsAre("SLH-DSA-SHA2-128s"));
+}
+
+TEST_F(Advising, ATieDoesNotLetTheSlowerSchemeWin) {
+  add("ML-DSA-44", within(8, 16), within(22, 42));
+  add("ML-DSA-65", within(13, 25), within(32, 62));
+  ledger.other_budgets.push_back({.name = "count", .limit = 100, .prices = {.transaction = 1}});
+  ledger.uplink_bits_per_s = 1e12;  // Both have the same room, and the second the higher level.
+  EXPECT_THAT(shortlisted(on()), ElementsAre("ML-DSA-44", "ML-DSA-65"));
+}
+
+TEST_F(Advising, RatiosWithinARunTellApartWhatTheClockSpeedBlurs) {
+  add("SLH-DSA-SHA2-128s", within(90, 110), within(900, 1100));
+  add("SLH-DSA-SHAKE-128s", within(95, 115), within(900, 1100));
+  costs[0].timings[Operation::verify].classical_ratios["Ed25519"] = within(1.98, 2.02);
+  costs[1].timings[Operation::verify].classical_ratios["Ed25519"] = within(2.08, 2.12);
+  EXPECT_THAT(shortlisted(on()), ElementsAre("SLH-DSA-SHA2-128s"));
+  EXPECT_EQ(capacity(costs, find_scheme("secp256k1"), ledger).at(1).pareto, false);
+}
+
+TEST_F(Advising, ASchemeThatTheLedgerDoesNotPriceCannotWin) {
+  ledger = load_ledger("ethereum-eip8051");
+  add("ML-DSA-44", {30}, {50});
+  add("ML-DSA-65", {20}, {40});
+  const Advice advice = on();
+  EXPECT_THAT(shortlisted(advice), ElementsAre("ML-DSA-44"));
+  EXPECT_THAT(advice.verdict, HasSubstr("for want of a price on this ledger: 1 scheme"));
+  EXPECT_TRUE(on({.min_tps = 1}).schemes[1].undecided);
 }
 
 TEST_F(Advising, WideIntervalsCannotEmptyTheShortlist) {

@@ -24,10 +24,11 @@ Costs verifying(const char* scheme, double us, const char* provider = "one") {
           .timings = {{Operation::verify, {.microseconds = {us}}}}};
 }
 
+/// Each is from a CPU of its own.
 ComparedSource source_of(const char* label, std::vector<Costs> costs,
                          std::string_view baseline = kCurve) {
   catalogue::set_ratios(costs, baseline);
-  return {.label = label, .costs = costs, .available = costs};
+  return {.label = label, .cpu = label, .costs = costs, .available = costs};
 }
 
 ComparedSource with_ratio(const char* label, const Estimate& ratio) {
@@ -53,39 +54,93 @@ TEST(ComparisonGate, JudgesGrowthAtTheEdgesOfTheMarginAndTheIntervals) {
     Estimate after;
     Verdict expected;
   };
-  const Estimate two{2, Interval{1.9, 2.2}};  // 5 % over its top is 2.31.
+  const Estimate two{2, Interval{2 / 1.03, 2 * 1.03}};
+  const auto around = [](double value) {
+    return Estimate{value, Interval{value / 1.04, value * 1.04}};
+  };
+  // In quadrature, 3 % and 4 % make 5.03 %.
   const std::vector<Case> cases{
       {{2}, {2.1}, Verdict::within},
       {{1.4}, {1.47}, Verdict::within},
       {{2}, {2.1001}, Verdict::slower},
       {{2}, {1}, Verdict::within},
-      {two, {2.1, Interval{2, 9}}, Verdict::within},
-      {two, {2.4, Interval{2.31, 2.5}}, Verdict::inconclusive},
-      {two, {2.4, Interval{2.311, 2.5}}, Verdict::slower},
-      {two, {2.3}, Verdict::inconclusive},
-      {two, {2.32}, Verdict::slower},
-      {{2}, {2.4, Interval{2.09, 2.5}}, Verdict::inconclusive},
-      {{2}, {2.4, Interval{2.11, 2.5}}, Verdict::slower},
+      {two, {2.01, Interval{2, 9}}, Verdict::inconclusive},
+      {two, around(1.995), Verdict::within},
+      {two, around(2.005), Verdict::inconclusive},
+      {two, around(2.2), Verdict::inconclusive},
+      {two, around(2.21), Verdict::slower},
+      {two, {2.16}, Verdict::inconclusive},
+      {two, {2.17}, Verdict::slower},
   };
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Gate gate =
         gate_of({with_ratio("old", cases[i].before), with_ratio("new", cases[i].after)});
     EXPECT_THAT(results_of(gate), ElementsAre(cases[i].expected)) << i;
-    EXPECT_EQ(gate.passed(), cases[i].expected != Verdict::slower) << i;
+    EXPECT_EQ(gate.passed(), cases[i].expected == Verdict::within) << i;
   }
 }
 
-TEST(ComparisonGate, GivesTheGrowthAndSaysWhichSourceHadNoInterval) {
-  const Gate both =
-      gate_of({with_ratio("old", {2, Interval{1.6, 2.5}}), with_ratio("new", {3, Interval{2, 4}})});
-  const Estimate growth = both.checks.at(0).growth.value();
-  EXPECT_DOUBLE_EQ(growth.value, 1.5);
-  EXPECT_DOUBLE_EQ(growth.interval.value().low, 0.8);
-  EXPECT_DOUBLE_EQ(growth.interval.value().high, 2.5);
-  EXPECT_THAT(both.reservations, ElementsAre("Inconclusive in new: ML-DSA-44 verify (+50.0%)"));
-  EXPECT_THAT(
-      gate_of({with_ratio("old", {2, Interval{1.6, 2.5}}), with_ratio("new", {2})}).reservations,
-      ElementsAre("Point values were used where new has no intervals"));
+TEST(ComparisonGate, SaysWhatAPassDoesNotCover) {
+  const Gate gate =
+      gate_of({with_ratio("old", {2, Interval{1.99, 2.01}}), with_ratio("new", {2.01})});
+  EXPECT_TRUE(gate.passed());
+  EXPECT_THAT(gate.reservations, ElementsAre(HasSubstr("new is from another CPU, so only ratios"),
+                                             "Point values were used where new has no intervals"));
+}
+
+ComparedSource on_cpu(const char* cpu, double curve_us, double scheme_us) {
+  ComparedSource source =
+      source_of("run", {verifying(kCurve, curve_us), verifying("ML-DSA-44", scheme_us)});
+  source.cpu = cpu;
+  return source;
+}
+
+TEST(ComparisonGate, ChecksTimesTooOnTheSameOrAnUnknownMachine) {
+  for (const char* cpu : {"A", ""}) {
+    const auto results = [&](double curve_us, double scheme_us) {
+      return results_of(gate_of({on_cpu("A", 40, 20), on_cpu(cpu, curve_us, scheme_us)}));
+    };
+    EXPECT_THAT(results(44, 22), ElementsAre(Verdict::slower, Verdict::slower));
+    EXPECT_THAT(results(44, 20), ElementsAre(Verdict::slower, Verdict::within));
+    EXPECT_THAT(results(41, 20.5), ElementsAre(Verdict::within, Verdict::within));
+  }
+  const Gate gate = gate_of({on_cpu("A", 40, 20), on_cpu("A", 20, 20)});
+  EXPECT_EQ(gate.outcome(), "undecided");
+  EXPECT_THAT(gate.undecided, ElementsAre(HasSubstr("the baseline became faster")));
+}
+
+ComparedSource under(Conditions conditions, ComparedSource source,
+                     std::optional<double> probe_ns = {}) {
+  for (Costs& costs : source.costs) {
+    Timing& timing = costs.timings[Operation::verify];
+    timing.conditions = conditions;
+    const double us = timing.microseconds.value;
+    timing.microseconds.interval = {us * 0.96, us * 1.04};  // All but 1 % of it is the clock's.
+  }
+  source.quietness = {.probe_ns = probe_ns, .clock_error = 0.039};
+  return source;
+}
+
+TEST(ComparisonGate, NeitherBlamesNorClearsTheCodeForAnotherClockSpeed) {
+  const auto outcome = [](double factor, double probe_ns) {
+    return gate_of({under(Conditions::quiet, on_cpu("A", 40, 20), 3000),
+                    under(Conditions::quiet, on_cpu("A", 40 * factor, 20 * factor), probe_ns)})
+        .outcome();
+  };
+  EXPECT_EQ(outcome(1.1, 3300), "passed");
+  EXPECT_EQ(outcome(1.1, 3000), "failed");
+  EXPECT_EQ(outcome(1.001, 2700), "failed");
+}
+
+TEST(ComparisonGate, ABusyHostDecidesNothingEitherWay) {
+  for (const double scheme_us : {19.0, 40.0}) {
+    const Gate gate = gate_of({under(Conditions::quiet, on_cpu("A", 40, 20)),
+                               under(Conditions::busy, on_cpu("A", 39, scheme_us))});
+    EXPECT_FALSE(gate.passed());
+    EXPECT_THAT(gate.failures, IsEmpty());
+    EXPECT_THAT(gate.verdict(),
+                ::testing::AllOf(HasSubstr("cannot decide"), HasSubstr("busy host")));
+  }
 }
 
 TEST(ComparisonGate, SetsEverySourceAgainstTheFirstAndIgnoresASlowerMachine) {
@@ -107,19 +162,18 @@ TEST(ComparisonGate, MatchesByProviderOnlyWhereASourceHasSeveral) {
               ElementsAre(Verdict::slower, Verdict::within));
   const Gate gate = gate_of({both, first});
   EXPECT_THAT(results_of(gate), ElementsAre(Verdict::absent, Verdict::within));
-  EXPECT_TRUE(gate.passed());
-  EXPECT_THAT(gate.reservations, Contains("Absent from first: ML-DSA-44@b verify"));
+  EXPECT_THAT(gate.failures, ElementsAre("Absent from first: ML-DSA-44@b verify"));
 }
 
 TEST(ComparisonGate, NeverPassesWithNothingToCompare) {
   const auto old = source_of("old", {verifying(kCurve, 10), verifying("ML-DSA-44", 10)});
   const auto curve_alone = source_of("curve", {verifying(kCurve, 10)});
   EXPECT_FALSE(gate_of({old}).passed());
-  EXPECT_FALSE(gate_of({curve_alone, curve_alone}).passed());
+  EXPECT_FALSE(gate_of({curve_alone, source_of("other", {verifying(kCurve, 10)})}).passed());
   EXPECT_THAT(gate_of({old, old, curve_alone}).failures,
-              ElementsAre("Nothing can be compared between old and curve"));
+              Contains("Nothing can be compared between old and curve"));
   const Gate gate = gate_of({old, source_of("new", {verifying("ML-DSA-44", 10)})});
-  EXPECT_THAT(results_of(gate), ElementsAre(Verdict::no_baseline));
+  EXPECT_THAT(results_of(gate), ElementsAre(Verdict::absent, Verdict::no_baseline));
   EXPECT_THAT(gate.failures, Contains(HasSubstr("no ratios for new")));
 }
 
@@ -128,19 +182,21 @@ TEST(ComparisonGate, FailsIfOneOfTheLevelMatchedCurvesIsMissing) {
       "run", {verifying("P-256", 10), verifying("ML-DSA-44", 10), verifying("ML-DSA-87", 10)},
       catalogue::kLevelMatched);
   const Gate gate = gate_of({source, source}, 0.05, catalogue::kLevelMatched);
-  EXPECT_THAT(results_of(gate), ElementsAre(Verdict::within, Verdict::no_baseline));
+  EXPECT_THAT(results_of(gate),
+              ElementsAre(Verdict::within, Verdict::within, Verdict::no_baseline));
   EXPECT_FALSE(gate.passed());
 }
 
-TEST(ComparisonGate, AnOperationOfTheBaselineMayBeMissingOnlyIfTheReferenceLacksIt) {
+TEST(ComparisonGate, AnOperationThatTheBaselineLacksIsCheckedByItsTimeOrNotAtAll) {
   std::vector costs{verifying(kCurve, 10), verifying("ML-DSA-44", 10)};
   costs[1].timings[Operation::keygen] = {{5}};
   const auto without = source_of("without", costs);
-  costs[0].timings[Operation::keygen] = {{5}};
-  const Gate unrated = gate_of({without, without});
+  const Gate unrated = gate_of({without, source_of("elsewhere", costs)});
   EXPECT_THAT(results_of(unrated), ElementsAre(Verdict::no_ratio, Verdict::within));
-  EXPECT_TRUE(unrated.passed());
-  EXPECT_FALSE(gate_of({source_of("with", costs), without}).passed());
+  EXPECT_EQ(unrated.outcome(), "undecided");
+  EXPECT_TRUE(gate_of({without, without}).passed());  // On one machine, the time itself is checked.
+  costs[0].timings[Operation::keygen] = {{5}};
+  EXPECT_EQ(gate_of({source_of("with", costs), without}).outcome(), "failed");
 }
 
 TEST(ComparisonGate, ReadsAMargin) {

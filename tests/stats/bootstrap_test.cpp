@@ -2,40 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include <gtest/gtest.h>
 
-#include "binomial.hpp"
 #include "stats/summary.hpp"
 
 namespace pqledger::stats {
 namespace {
 
-/// The largest gap between two distribution functions, from samples of equal size.
-double kolmogorov_distance(const std::vector<double>& a, const std::vector<double>& b) {
-  std::map<double, int> excess;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    ++excess[a[i]];
-    --excess[b[i]];
+std::vector<double> medians_of(const Clusters& clusters, const Selection& selection, Rng rng) {
+  std::vector<double> sorted;
+  for (const std::vector<double>& values : clusters) {
+    sorted.insert(sorted.end(), values.begin(), values.end());
   }
-  int sum = 0;
-  int largest = 0;
-  for (const auto& [value, count] : excess) {
-    sum += count;
-    largest = std::max(largest, std::abs(sum));
-  }
-  return largest / static_cast<double>(a.size());
+  std::ranges::sort(sorted);
+  return bootstrap_medians(clusters, sorted, selection, rng);
 }
 
 /// The paper's procedure, word for word.
 std::vector<double> resample_every_value(const Clusters& clusters, const Selection& selection,
                                          Rng rng) {
   std::vector<double> medians;
-  for (const std::vector<int>& picks : selection) {
+  for (const std::vector<float>& picks : selection) {
     std::vector<double> pool;
     for (std::size_t i = 0; i < clusters.size(); ++i) {
-      for (std::size_t draw = 0; draw < picks[i] * clusters[i].size(); ++draw) {
+      for (std::size_t draw = 0; draw < static_cast<std::size_t>(picks[i]) * clusters[i].size();
+           ++draw) {
         pool.push_back(clusters[i][rng.below(clusters[i].size())]);
       }
     }
@@ -44,68 +36,44 @@ std::vector<double> resample_every_value(const Clusters& clusters, const Selecti
   return medians;
 }
 
-TEST(Binomial, FollowsTheExactDistribution) {
-  constexpr int kDraws = 100'000;
-  Rng rng(1);
-  for (const auto& [n, p] :
-       {std::pair{5, 0.3}, {2000, 0.004}, {20, 0.5}, {50, 0.79}, {6000, 0.37}}) {
-    std::vector<int> counts(n + 1);
-    for (int i = 0; i < kDraws; ++i) {
-      ++counts.at(draw_binomial(rng, n, p));
-    }
-    double gap = 0;
-    for (int k = 0; k <= n; ++k) {
-      gap += counts[k] / double{kDraws} -
-             std::exp(std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1) +
-                      k * std::log(p) + (n - k) * std::log(1 - p));
-      ASSERT_LT(std::abs(gap), 1.95 / std::sqrt(kDraws)) << n << " " << p;  // At the 0.1 % level.
-    }
-  }
-  EXPECT_EQ(draw_binomial(rng, 9, 0), 0);
-  EXPECT_EQ(draw_binomial(rng, 9, 1), 9);
-}
-
-TEST(Bootstrap, TwoValuesGiveTheHandCalculatedMedians) {
+TEST(Bootstrap, TwoValuesGiveTheHandCalculatedInterval) {
   // The four resamples of {1, 3} have the medians 1, 2, 2 and 3.
-  const auto medians = bootstrap_medians({{1, 3}}, select_clusters(1, 8000, Rng(1)), Rng(2));
-  EXPECT_NEAR(std::ranges::count(medians, 1), 2000, 160);
-  EXPECT_NEAR(std::ranges::count(medians, 2), 4000, 180);
-  EXPECT_NEAR(std::ranges::count(medians, 3), 2000, 160);
+  const Interval interval =
+      *percentile_interval(medians_of({{1, 3}}, select_clusters(1, 1000, Rng(1)), Rng(2)));
+  EXPECT_EQ(interval.low, 1);
+  EXPECT_EQ(interval.high, 3);
 }
 
-TEST(Bootstrap, HasTheDistributionOfResamplingEveryValue) {
-  constexpr std::size_t kDraws = 6000;
+TEST(Bootstrap, GivesTheIntervalOfResamplingEveryValue) {
   Rng rng(3);
-  for (const auto& sizes : {std::vector{61}, {3, 2, 4}, {40, 7, 25, 60}}) {
-    Clusters clusters;
-    for (const int size : sizes) {
-      const double centre = rng.normal();
-      clusters.emplace_back(size);
+  for (const auto& [count, size, drift] :
+       {std::tuple{1, 301, 0.0}, {24, 3, 1.0}, {16, 50, 0.0}, {16, 50, 1.0}, {16, 50, 30.0}}) {
+    Clusters clusters(count, std::vector<double>(size));
+    for (std::vector<double>& values : clusters) {
+      const double centre = drift * rng.normal();
       // Rounding makes ties, as a clock's ticks do.
-      std::ranges::generate(clusters.back(),
-                            [&] { return std::round(20 * (centre + 3 * rng.normal())); });
+      std::ranges::generate(values, [&] { return std::round(50 * (centre + 3 * rng.normal())); });
     }
-    const Selection selection = select_clusters(clusters.size(), kDraws, Rng(4));
-    EXPECT_LT(kolmogorov_distance(bootstrap_medians(clusters, selection, Rng(5)),
-                                  resample_every_value(clusters, selection, Rng(6))),
-              1.95 * std::sqrt(2.0 / kDraws));
+    const Selection selection = select_clusters(clusters.size(), 3000, Rng(4));
+    const Interval ours = *percentile_interval(medians_of(clusters, selection, Rng(5)));
+    const Interval exact = *percentile_interval(resample_every_value(clusters, selection, Rng(6)));
+    EXPECT_NEAR(ours.low, exact.low, 0.08 * (exact.high - exact.low)) << size << " " << drift;
+    EXPECT_NEAR(ours.high, exact.high, 0.08 * (exact.high - exact.low)) << size << " " << drift;
   }
 }
 
 TEST(Bootstrap, ADrawOfEmptyClustersIsLeftOutOfTheInterval) {
-  const auto medians = bootstrap_medians({{5}, {}}, {{0, 2}, {1, 1}}, Rng(1));
+  const auto medians = medians_of({{5}, {}}, {{0, 2}, {1, 1}}, Rng(1));
   EXPECT_TRUE(std::isnan(medians[0]));
   EXPECT_EQ(percentile_interval(medians)->low, 5);
   EXPECT_FALSE(percentile_interval({medians[0]}));
 }
 
-TEST(Widen, AddsStudentsInterval) {
-  // The 97.5th percentile of t is 3.182 with 3 degrees of freedom, and 2.042 with 30.
-  for (const auto& [freedom, t] : {std::pair{3, 3.182}, {30, 2.042}}) {
-    std::vector<double> draws(40'000, 1);
-    widen(draws, 0.01, freedom, Rng(1));
-    EXPECT_NEAR(std::log(percentile_interval(draws)->high), 0.01 * t, 0.0004 * t);
-  }
+TEST(Widen, AddsErrorsInQuadrature) {
+  // Twice 0.015 and 0.04 make 0.05; twice 0.0375 and 0.04 make 0.085.
+  const Interval wide = widen({7 * std::exp(-0.015), 7 * std::exp(0.0375)}, 7, 2, 0.04);
+  EXPECT_DOUBLE_EQ(wide.low, 7 * std::exp(-0.05));
+  EXPECT_DOUBLE_EQ(wide.high, 7 * std::exp(0.085));
 }
 
 TEST(MedianError, IsThatOfANormalSampleAndIgnoresOneWildValue) {
@@ -136,8 +104,8 @@ TEST(Bootstrap, IntervalsCoverAKnownMedianAndRatio) {
       }
     }
     const Selection selection = select_clusters(24, 300, Rng(rng.next()));
-    const auto below = bootstrap_medians(baseline, selection, Rng(rng.next()));
-    auto ratios = bootstrap_medians(scheme, selection, Rng(rng.next()));
+    const auto below = medians_of(baseline, selection, Rng(rng.next()));
+    auto ratios = medians_of(scheme, selection, Rng(rng.next()));
     std::ranges::transform(ratios, below, ratios.begin(), std::divides{});
     const Interval of_median = *percentile_interval(below);
     const Interval of_ratio = *percentile_interval(ratios);

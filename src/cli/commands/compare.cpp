@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "choosing.hpp"
 #include "command.hpp"
+#include "measuring.hpp"
 #include "options.hpp"
 #include "page.hpp"
 #include "report/comparison.hpp"
@@ -68,13 +69,30 @@ std::vector<Costs> costs_asked_for(const std::vector<catalogue::Request>& reques
   return chosen;
 }
 
-void add_compared_source(report::Comparison& comparison, const std::string& label, Timings timings,
+void add_compared_source(const Arguments& arguments, report::Comparison& comparison,
+                         const std::string& label, Timings timings,
                          const std::vector<catalogue::Request>& requests) {
   report::ComparedSource source{.label = label,
-                                .origin = timings.origin,
-                                .cpu = timings.analysis ? timings.analysis->header.machine.cpu : "",
                                 .costs = costs_asked_for(requests, timings.costs),
                                 .available = timings.costs};
+  if (const auto operations = arguments.parsed("--operations", parse_operations)) {
+    for (Costs& costs : source.costs) {
+      std::erase_if(costs.timings, [&](const auto& one) {
+        return std::ranges::count(*operations, one.first) == 0;
+      });
+    }
+  }
+  source.origin = timings.origin + catalogue::observed_mark(source.costs, catalogue::any_operation);
+  if (timings.analysis) {
+    source.cpu = timings.analysis->header.machine.cpu;
+    source.quietness = timings.analysis->quietness.value_or(measure::Quietness{});
+  }
+  timings.unplaced = unplaced_among(timings, read_schemes(arguments));
+  for (const import::Unplaced& row : timings.unplaced) {
+    if (row.is_unreadable) {
+      source.unreadable.push_back(fmt::format("{} on line {}", row.name, row.line));
+    }
+  }
   timings.costs = source.costs;
   timings.analysis.reset();  // What a study timed only as a cross-check is compared like the rest.
   if (timings.costs.empty()) {
@@ -82,7 +100,8 @@ void add_compared_source(report::Comparison& comparison, const std::string& labe
     timings.costs = {{.scheme = requests.front().scheme}};  // Every finding is then undecided.
   }
   report::Assessment assessment =
-      assess_timings({{}, {}}, timings, comparison.ledger, comparison.baseline);
+      assess_timings({{}, {}}, timings, comparison.ledger, comparison.baseline,
+                     {Operation::keygen, Operation::sign});
   assessment.baseline_implementation =
       in_words(report::baseline_implementations(source, comparison.baseline));
   source.findings = report::findings(assessment);
@@ -107,7 +126,7 @@ report::Comparison compare_sources(const Arguments& arguments, const std::vector
   const auto labels = report::distinct_labels(names, arguments.files());
   const auto requests = requests_across(arguments, timings);
   for (std::size_t i = 0; i < timings.size(); ++i) {
-    add_compared_source(comparison, labels[i], std::move(timings[i]), requests);
+    add_compared_source(arguments, comparison, labels[i], std::move(timings[i]), requests);
   }
   return comparison;
 }
@@ -143,9 +162,11 @@ int run_compare(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  const Options own{{kGateOption, "MARGIN",
-                     "Exit with 1 if a ratio has grown over the first source's by more\nthan this, "
-                     "such as 5%, and the intervals bear that out"}};
+  const Options own{
+      {kGateOption, "MARGIN",
+       "Exit with 1 unless every timing of the first source is shown not to\nhave grown by more "
+       "than this, such as 5%"},
+      {"--operations", "A,B", "Such as verify or sign (default: all in the sources)"}};
   return {.name = "compare",
           .summary = "Set machines, versions or imports side by side, and say which findings flip",
           .example = "pqledger compare old/run.jsonl new/run.jsonl --fail-if-slower 5%",

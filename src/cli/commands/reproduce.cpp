@@ -54,14 +54,29 @@ Timings time_papers_schemes(const reproduction::Needs& needs, double seconds) {
   return timings_of(Arguments({}, {}), carry_out(std::move(measurement)), baseline);
 }
 
+reproduction::Here here_of(Timings timings, const reproduction::Needs& needs) {
+  std::vector<Costs> used = timings.costs;
+  std::erase_if(used, [&](const Costs& costs) {
+    return std::ranges::count(needs.timed, costs.scheme.name,
+                              [](const auto& one) { return one.scheme.name; }) == 0;
+  });
+  const auto uses = [](Operation operation) {
+    return operation != Operation::verify_batch && operation != Operation::recover;
+  };
+  for (const import::Unplaced& row : unplaced_among(timings, needs.timed)) {
+    timings.warnings.push_back(describe(timings, row));
+  }
+  std::ranges::move(catalogue::doubts_about(used, uses), std::back_inserter(timings.warnings));
+  return {.origin = timings.origin + catalogue::observed_mark(used, uses),
+          .costs = std::move(timings.costs),
+          .warnings = std::move(timings.warnings)};
+}
+
 reproduction::Here measure_for_papers(const Arguments& arguments,
                                       const reproduction::Needs& needs) {
   const double seconds = arguments.parsed("--seconds", parse_seconds)
                              .value_or(0.75 * static_cast<double>(needs.timed.size()));
-  Timings timings = time_papers_schemes(needs, seconds);
-  reproduction::Here here{.origin = std::move(timings.origin),
-                          .costs = std::move(timings.costs),
-                          .warnings = std::move(timings.warnings)};
+  reproduction::Here here = here_of(time_papers_schemes(needs, seconds), needs);
   ProgressBar bar;
   measure::MonotonicClock clock;
   const auto progress = [&](double done, const std::string& activity) { bar.show(done, activity); };
@@ -87,12 +102,13 @@ reproduction::Here measure_for_papers(const Arguments& arguments,
 }
 
 /// Empty if the timings are to be measured now.
-std::optional<reproduction::Here> stored_for_papers(const Arguments& arguments) {
+std::optional<reproduction::Here> stored_for_papers(const Arguments& arguments,
+                                                    const reproduction::Needs& needs) {
   if (wants_timings_here(arguments)) {
     return std::nullopt;
   }
   arguments.refuse(reproduce_seconds_option(), "with --timings, nothing is measured");
-  return arguments.parsed("--timings", [](const std::string& source) -> reproduction::Here {
+  return arguments.parsed("--timings", [&](const std::string& source) -> reproduction::Here {
     if (name_key(source) == "paper") {
       return {};
     }
@@ -105,9 +121,8 @@ std::optional<reproduction::Here> stored_for_papers(const Arguments& arguments) 
     std::erase_if(timings.warnings, [](const std::string& warning) {
       return warning.find("--baseline") != std::string::npos;
     });
-    return {.origin = timings.label + ", " + timings.origin,
-            .costs = std::move(timings.costs),
-            .warnings = std::move(timings.warnings)};
+    timings.origin = timings.label + ", " + timings.origin;
+    return here_of(std::move(timings), needs);
   });
 }
 
@@ -121,7 +136,7 @@ int run_reproduce(const Arguments& arguments) {
   // With fewer runs, chance alone could exceed the tolerance.
   const reproduction::Effort effort{arguments.integer("--runs", 50, 100'000),
                                     read_threads(arguments)};
-  const std::optional<reproduction::Here> stored = stored_for_papers(arguments);
+  const std::optional<reproduction::Here> stored = stored_for_papers(arguments, needs);
   const Page page(arguments, "reproduce");
   const reproduction::Here here = stored ? *stored : measure_for_papers(arguments, needs);
   const std::vector<reproduction::Comparison> rows = reproduction::compare(papers, here, effort);

@@ -17,6 +17,7 @@ int study_here(const Arguments& arguments) {
   if (std::ranges::count(measurement.list.tasks.front().operations, Operation::verify) == 0) {
     throw InputError("--operations: a study needs verify to tell what binds; add it");
   }
+  add_recovery(measurement, ledger);
   measure::add_cross_checks(measurement.list);
   const std::string folder = read_folder(arguments);
   measurement.run_file = run_file_in(folder);

@@ -34,6 +34,10 @@ Counsel counsel_on(const Assessment& assessment, const Row& row, const Requireme
           fmt::format("{} is not timed, so its throughput is an upper bound",
                       advising::verify_time(row) ? "today's scheme" : "verification"));
     }
+    if (!advising::is_priced(row, assessment.ledger)) {
+      counsel.cautions.emplace_back(
+          "the ledger has no price for verifying it, so its throughput is an upper bound");
+    }
     advising::add_changes(assessment, counsel);
   }
   return counsel;
@@ -50,7 +54,7 @@ Advice advise(const Assessment& assessment, const Requirements& requirements) {
   for (const Row& row : assessment.rows) {
     advice.schemes.push_back(counsel_on(assessment, row, requirements));
   }
-  advising::compare_eligible(advice.schemes);
+  advising::compare_eligible(advice.schemes, assessment.ledger);
   for (Counsel& counsel : advice.schemes) {
     if (counsel.eligible) {
       std::ranges::copy(advising::drawbacks_of(counsel.row.costs.scheme),

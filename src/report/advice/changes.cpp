@@ -16,14 +16,6 @@ namespace {
 
 constexpr std::size_t kMostOpenings = 3;
 
-/// To four digits, in the direction in which the figure as printed still holds.
-double rounded(double value, bool up) {
-  const double step = std::pow(10.0, std::floor(std::log10(value)) - 3);
-  const double steps = value / step;
-  const double count = up ? std::ceil(steps * (1 - 1e-15)) : std::floor(steps * (1 + 1e-15));
-  return parse_number(fmt::format("{:.4g}", count * step));
-}
-
 /// The block limits, cores and uplink that must rise together.
 struct Growth {
   std::vector<std::string> words;
@@ -103,7 +95,7 @@ class Way {
   void mend_throughput(double wanted) {
     const model::Subject slow = at_end(*assessment_, *row_, &Interval::high);
     const Capacity bounds = slow.on(assessment_->ledger);
-    const double sure = bounds.throughput_tps() > 0 ? rounded(bounds.throughput_tps(), false) : 0;
+    const double sure = sure_tps(*assessment_, *row_);
     const Growth growth = growth_for(slow, assessment_->ledger, wanted);
     growth_flags_ = growth.flags;
     if (!growth.words.empty()) {
@@ -115,6 +107,10 @@ class Way {
       steps_.push_back(fmt::format(
           "accept {} tx/s, as no block limit, core count or uplink is enough", exact_rate(sure)));
     }
+    if (!is_priced(*row_, assessment_->ledger) && eased_.min_tps) {
+      by_flags_ = false;
+      steps_.emplace_back("give its verification a price in the ledger's profile");
+    }
     if (!bounds.verify_tps) {
       by_flags_ = false;
       steps_.emplace_back(verify_time(*row_) ? "time the verification of today's scheme"
@@ -124,7 +120,7 @@ class Way {
 
   void mend_signing() {
     if (const auto time = sign_time(*row_)) {
-      eased_.max_sign_s = rounded(span_of(*time).high, true);
+      eased_.max_sign_s = sure_sign_s(*time);
       steps_.push_back(fmt::format("allow {} for signing", exact_time(*eased_.max_sign_s)));
     } else {
       by_flags_ = false;

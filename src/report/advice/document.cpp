@@ -70,11 +70,9 @@ Table record_table(const Advice& advice, const std::string& key) {
       .field("tx_bytes", [](const Counsel& one) { return amount(one.row.bounds.tx_bytes); })
       .field("limit", [](const Counsel& one) { return one.row.bounds.limit; })
       .field("limit_tps", [](const Counsel& one) { return one.row.bounds.limit_tps; })
-      .field("verify_us",
-             [](const Counsel& one) {
-               return one.row.time_us(one.row.bounds.verified_by.value_or(Operation::verify));
-             })
+      .field("verify_us", [](const Counsel& one) { return one.row.time_us(one.row.check()); })
       .field("sign_us", [](const Counsel& one) { return one.row.time_us(Operation::sign); })
+      .field("figure", [](const Counsel& one) { return one.row.conditions({Operation::sign}); })
       .field("beaten_by", &Counsel::beaten_by)
       .field("tied_with", &Counsel::tied_with)
       .field("trade_offs", &Counsel::trade_offs)
@@ -93,7 +91,7 @@ std::string target_note(const Assessment& assessment) {
 Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
   const std::vector<Costs> costs = assessment.costs();
   return TableBuilder<Counsel>(eligible, "advice_eligible", "The schemes that qualify",
-                               "modelled; timings " + assessment.origin)
+                               "modelled; timings " + assessment.timings({Operation::sign}))
       .text("Scheme", [](const Counsel& one) { return one.row.label; })
       .text("Status", &Counsel::standing)
       .text("Level", [](const Counsel& one) { return one.row.costs.scheme.level; })
@@ -104,7 +102,7 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
       .text("Beaten by",
             [](const Counsel& one) -> std::string {
               if (one.beaten_by.empty()) {
-                return one.pareto ? "none" : "(not timed)";
+                return one.pareto ? "none" : "(not compared)";
               }
               return one.beaten_by;
             })
@@ -116,7 +114,8 @@ Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
       .note(
           "The shortlist (the Pareto set) is those beaten by none. To beat a scheme is to be "
           "better in level, room for transactions, verify time or sign time, and worse in none. "
-          "Times whose intervals overlap tie. Nothing is weighted, and status does not count.")
+          "Times are compared by their ratios within the run, and a tie never lets the slower win. "
+          "Nothing is weighted, and status does not count.")
       .note(ledger_note(assessment.ledger, costs))
       .note(join(assessment.ledger.notes, " "))
       .note(implementations_note(costs))
@@ -136,7 +135,8 @@ document::Figure throughput_figure(const Assessment& assessment, const Counsels&
   for (const Counsel& one : eligible) {
     add(with_standing(one), one.row.bounds, one.pareto ? "yes" : "");
   }
-  return {"advice-throughput", "Throughput of the schemes that qualify", "modelled",
+  return {"advice-throughput", "Throughput of the schemes that qualify",
+          "modelled; timings " + assessment.timings(),
           "The least that block space, verification and the uplink allow. A shorter bar is on the "
           "shortlist if the scheme is stronger or faster.",
           chart};
@@ -195,7 +195,8 @@ Table restoring_table(const Assessment& assessment, const Counsels& eligible) {
   const double today = assessment.baseline_bounds.throughput_tps();
   return TableBuilder<Counsel>(
              eligible, "advice_restoring",
-             fmt::format("What it must change to keep today's {} tx/s", number(today)), "modelled")
+             fmt::format("What it must change to keep today's {} tx/s", number(today)),
+             "modelled; timings " + assessment.timings())
       .text("Scheme", [](const Counsel& one) { return one.row.label; })
       .text("Needs",
             [&](const Counsel& one) -> std::string {
@@ -249,7 +250,7 @@ Table out_table(const Advice& advice) {
 Table nearest_table(const Assessment& assessment, const Advice& advice) {
   const auto row = [&](const Opening& one) -> const Row& { return advice.schemes[one.scheme].row; };
   TableBuilder<Opening> table(advice.nearest, "advice_nearest", "What would have to change",
-                              "modelled; timings " + assessment.origin);
+                              "modelled; timings " + assessment.timings({Operation::sign}));
   table
       .text("Scheme", [&](const Opening& one) { return with_standing(advice.schemes[one.scheme]); })
       .field("scheme", [&](const Opening& one) { return row(one).costs.scheme.name; })

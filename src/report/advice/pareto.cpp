@@ -20,12 +20,14 @@ constexpr std::size_t kCriteria = 4;
 /// Less is better on every axis. A time that no rival has is 0 for all.
 struct Rival {
   Counsel* counsel = nullptr;
-  std::array<Estimate, kCriteria> costs;
+  std::array<Timing, kCriteria> costs;
 
   [[nodiscard]] const std::string& name() const { return counsel->row.costs.scheme.name; }
 
+  [[nodiscard]] double value(std::size_t axis) const { return costs.at(axis).microseconds.value; }
+
   [[nodiscard]] bool leads(const Rival& other, std::size_t axis) const {
-    return span_of(costs.at(axis)).high < span_of(other.costs.at(axis)).low;
+    return costs.at(axis).is_clearly_below(other.costs.at(axis));
   }
 
   [[nodiscard]] bool leads_anywhere(const Rival& other) const {
@@ -34,11 +36,10 @@ struct Rival {
   }
 
   [[nodiscard]] bool beats(const Rival& other) const {
-    // Overlap is not transitive, so by times alone a ring of schemes could beat each other.
-    const bool no_ring = leads(other, kLevel) || leads(other, kRoom) ||
-                         (costs[kVerify].value <= other.costs[kVerify].value &&
-                          costs[kSign].value <= other.costs[kSign].value);
-    return no_ring && leads_anywhere(other) && !other.leads_anywhere(*this);
+    // A tie does not show that the slower median is no worse. Nor is it transitive, so by ties a
+    // ring of schemes could beat each other.
+    return value(kVerify) <= other.value(kVerify) && value(kSign) <= other.value(kSign) &&
+           leads_anywhere(other) && !other.leads_anywhere(*this);
   }
 };
 
@@ -46,14 +47,15 @@ struct Rival {
 Rival rival_of(Counsel& counsel) {
   const Row& row = counsel.row;
   return {&counsel,
-          {Estimate{-static_cast<double>(row.costs.scheme.level.value_or(0))},
-           Estimate{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)},
-           verify_time(row).value_or(Estimate{}), sign_time(row).value_or(Estimate{})}};
+          {Timing{{-static_cast<double>(row.costs.scheme.level.value_or(0))}},
+           Timing{{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)}},
+           row.costs.timing(row.check()).value_or(Timing{}),
+           row.costs.timing(Operation::sign).value_or(Timing{})}};
 }
 
 std::string shortfall(const Rival& own, const Rival& best, std::size_t axis) {
-  const double value = own.costs.at(axis).value;
-  const double least = best.costs.at(axis).value;
+  const double value = own.value(axis);
+  const double least = best.value(axis);
   const std::string& label = best.counsel->row.label;
   if (axis == kLevel) {
     return value == 0 ? "no NIST level is on record"
@@ -72,7 +74,7 @@ void add_shortfalls(const Rival& own, std::span<const Rival> rivals) {
     const Rival* best = nullptr;
     for (const Rival& other : rivals) {
       if (other.counsel->pareto && other.name() != own.name() && other.leads(own, axis) &&
-          (best == nullptr || other.costs.at(axis).value < best->costs.at(axis).value)) {
+          (best == nullptr || other.value(axis) < best->value(axis))) {
         best = &other;
       }
     }
@@ -87,7 +89,7 @@ const Rival* winner_over(const Rival& own, std::span<const Rival> rivals) {
   const auto rank = [&](const Rival& one) {
     return std::tuple(one.counsel->pareto, one.name() == own.name(),
                       one.counsel->row.costs.scheme.family == own.counsel->row.costs.scheme.family,
-                      one.counsel->cautions.empty(), -one.costs[kRoom].value);
+                      one.counsel->cautions.empty(), -one.value(kRoom));
   };
   const Rival* winner = nullptr;
   for (const Rival& other : rivals) {
@@ -100,10 +102,10 @@ const Rival* winner_over(const Rival& own, std::span<const Rival> rivals) {
 
 }  // namespace
 
-void compare_eligible(std::span<Counsel> all) {
-  // Nothing can be said of a time that is unknown, so only the most fully timed are compared.
-  const auto known = [](const Counsel& one) {
-    return std::tuple(one.eligible, verify_time(one.row).has_value(),
+void compare_eligible(std::span<Counsel> all, const Ledger& ledger) {
+  // Nothing can be said of a time or a price that is unknown, so only the best known are compared.
+  const auto known = [&](const Counsel& one) {
+    return std::tuple(one.eligible, is_priced(one.row, ledger), verify_time(one.row).has_value(),
                       sign_time(one.row).has_value());
   };
   const auto fullest = known(*std::ranges::max_element(all, {}, known));
@@ -112,7 +114,9 @@ void compare_eligible(std::span<Counsel> all) {
     if (counsel.eligible && known(counsel) == fullest) {
       rivals.push_back(rival_of(counsel));
     } else if (counsel.eligible) {
-      counsel.trade_offs.emplace_back("not compared with the others, for want of a timing");
+      counsel.trade_offs.push_back(
+          fmt::format("not compared with the others, for want of a {}",
+                      is_priced(counsel.row, ledger) ? "timing" : "price"));
     }
   }
   for (const Rival& own : rivals) {
@@ -169,7 +173,16 @@ std::vector<const Counsel*> leaders_of(const Assessment& assessment,
     return at_end(assessment, counsel->row, end).on(assessment.ledger).throughput_tps();
   };
   const double least = at(list.front(), &Interval::high);
-  std::erase_if(list, [&](const Counsel* one) { return at(one, &Interval::low) < least; });
+  const Row& first = list.front()->row;
+  const auto is_outrun = [&](const Row& row) {
+    return row.bounds.limit == Constraint::verification &&
+           first.bounds.limit == Constraint::verification &&
+           first.costs.timings.at(first.check())
+               .is_clearly_below(row.costs.timings.at(row.check()));
+  };
+  std::erase_if(list, [&](const Counsel* one) {
+    return at(one, &Interval::low) < least || is_outrun(one->row);
+  });
   return list;
 }
 

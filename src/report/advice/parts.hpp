@@ -43,15 +43,22 @@ struct Miss {
 [[nodiscard]] model::Subject at_end(const Assessment& assessment, const Row& row,
                                     double Interval::* end);
 
-/// An estimate's interval, or else its value alone.
-[[nodiscard]] Interval span_of(const Estimate& estimate);
-
 /// In seconds.
 [[nodiscard]] std::optional<Estimate> sign_time(const Row& row);
 [[nodiscard]] std::optional<Estimate> verify_time(const Row& row);
 
+/// False if the ledger prices some verifiers and not this scheme's, whose room is then a guess.
+[[nodiscard]] bool is_priced(const Row& row, const Ledger& ledger);
+
+/// To four digits, in the direction in which the figure as printed still holds.
+[[nodiscard]] double rounded(double value, bool up);
+
+/// The limits that the row is sure to meet. A refusal and its remedy both quote them.
+[[nodiscard]] double sure_sign_s(const Estimate& seconds);
+[[nodiscard]] double sure_tps(const Assessment& assessment, const Row& row);
+
 /// Sets `pareto`, `beaten_by` and `tied_with`, and adds where each falls behind to `trade_offs`.
-void compare_eligible(std::span<Counsel> all);
+void compare_eligible(std::span<Counsel> all, const Ledger& ledger);
 
 /// Those that pass the test, with one row for each scheme, by falling throughput.
 [[nodiscard]] std::vector<const Counsel*> by_throughput(
@@ -60,8 +67,11 @@ void compare_eligible(std::span<Counsel> all);
 /// Likewise, those that are eligible without a caution, on the shortlist or not.
 [[nodiscard]] std::vector<const Counsel*> without_caution(const Advice& advice);
 
-/// Likewise, the eligible schemes of which no row has the timings to be compared.
+/// Likewise, the eligible schemes of which no row has the timings or the price to be compared.
 [[nodiscard]] std::vector<const Counsel*> not_compared(const Advice& advice);
+
+/// What those lack: "timings", "a price on this ledger" or both.
+[[nodiscard]] std::string wants(const Assessment& assessment, const Advice& advice);
 
 /// The first of such a list, and those whose throughput cannot be told from its.
 [[nodiscard]] std::vector<const Counsel*> leaders_of(const Assessment& assessment,

@@ -35,9 +35,9 @@ std::optional<Estimate> in_seconds(const std::optional<Timing>& timing) {
   return time;
 }
 
-/// With the digits that it takes to tell a rate from the one that is wanted.
-std::string rate_beside(double tps, double wanted) {
-  return number(tps) == number(wanted) ? exact_rate(tps) : number(tps);
+/// For a refusal that rests on a timing which an undisturbed core might have bettered.
+std::string if_busy(Conditions conditions) {
+  return conditions == Conditions::busy ? ", as observed on a busy host" : "";
 }
 
 std::optional<Miss> check_level(const Scheme& scheme, int least) {
@@ -66,21 +66,30 @@ std::optional<Miss> check_throughput(const Assessment& assessment, const Row& ro
   const double tps = row.bounds.throughput_tps();
   const double low = at_end(assessment, row, &Interval::high).on(ledger).throughput_tps();
   const double high = at_end(assessment, row, &Interval::low).on(ledger).throughput_tps();
+  const std::string limit = limit_words(model::limit_of(row.bounds), ledger);
+  const std::string sure = exact_rate(sure_tps(assessment, row));
   if (!reaches(high, wanted)) {
     return Miss{
         Demand::throughput, fails,
-        fmt::format("{} allows {} tx/s, below {}", limit_words(model::limit_of(row.bounds), ledger),
-                    rate_beside(tps, wanted), exact_rate(wanted)),
+        low == high
+            ? fmt::format("{} allows {} tx/s, below {}", limit, sure, exact_rate(wanted))
+            : fmt::format("{} allows as few as {} tx/s, and its whole interval is below {}{}",
+                          limit, sure, exact_rate(wanted), if_busy(row.conditions())),
         tps > 0 ? wanted / tps : kNoRate};
+  }
+  if (!is_priced(row, ledger)) {
+    return Miss{Demand::throughput, unchecked,
+                "its throughput cannot be checked, as the ledger has no price for verifying it"};
   }
   if (!row.bounds.limit_tps) {
     return Miss{Demand::throughput, unchecked,
                 "its throughput cannot be checked without verification times"};
   }
   if (!reaches(low, wanted)) {
-    return Miss{Demand::throughput, too_close,
-                fmt::format("too close to call: verification allows {} tx/s, and {} is needed",
-                            range({low, high}), exact_rate(wanted))};
+    return Miss{
+        Demand::throughput, too_close,
+        fmt::format("too close to call: verification allows {} to {} tx/s, and {} is needed", sure,
+                    exact_rate(rounded(high, true)), exact_rate(wanted))};
   }
   return std::nullopt;
 }
@@ -90,28 +99,45 @@ std::optional<Miss> check_signing(const Row& row, double most) {
   if (!time) {
     return Miss{Demand::signing, unchecked, "its signing time cannot be checked without a timing"};
   }
-  const auto [low, high] = span_of(*time);
+  const auto [low, high] = time->span();
   if (reaches(most, high)) {
     return std::nullopt;
   }
+  const std::string sure = exact_time(sure_sign_s(*time));
   if (reaches(most, low)) {
     return Miss{Demand::signing, too_close,
                 fmt::format("too close to call: it signs in {} to {}, and {} is allowed",
-                            format_seconds(low), format_seconds(high), exact_time(most))};
+                            exact_time(rounded(low, false)), sure, exact_time(most))};
   }
-  const std::string rough = format_seconds(time->value);
   return Miss{Demand::signing, fails,
-              fmt::format("it signs in {}, over {}",
-                          rough == format_seconds(most) ? exact_time(time->value) : rough,
-                          exact_time(most)),
+              (low == high ? fmt::format("it signs in {}, over {}", sure, exact_time(most))
+                           : fmt::format("it signs in up to {}, and its whole interval is over {}",
+                                         sure, exact_time(most))) +
+                  if_busy(row.costs.timings.at(Operation::sign).conditions),
               time->value / most};
 }
 
 }  // namespace
 
-Interval span_of(const Estimate& estimate) {
-  const Interval ends = estimate.interval.value_or(Interval{estimate.value, estimate.value});
-  return {std::min(ends.low, estimate.value), std::max(ends.high, estimate.value)};
+double rounded(double value, bool up) {
+  const double step = std::pow(10.0, std::floor(std::log10(value)) - 3);
+  const double steps = value / step;
+  const double count = up ? std::ceil(steps * (1 - 1e-15)) : std::floor(steps * (1 + 1e-15));
+  return parse_number(fmt::format("{:.4g}", count * step));
+}
+
+double sure_sign_s(const Estimate& seconds) { return rounded(seconds.span().high, true); }
+
+double sure_tps(const Assessment& assessment, const Row& row) {
+  const double tps =
+      at_end(assessment, row, &Interval::high).on(assessment.ledger).throughput_tps();
+  return tps > 0 ? rounded(tps, false) : 0;
+}
+
+bool is_priced(const Row& row, const Ledger& ledger) {
+  return ledger.verifier_of(row.costs.scheme.name) != nullptr ||
+         std::ranges::all_of(ledger.verifiers,
+                             [](const Verifier& one) { return one.costs.empty(); });
 }
 
 std::optional<Estimate> sign_time(const Row& row) {
@@ -119,13 +145,13 @@ std::optional<Estimate> sign_time(const Row& row) {
 }
 
 std::optional<Estimate> verify_time(const Row& row) {
-  return in_seconds(row.costs.timing(row.bounds.verified_by.value_or(Operation::verify)));
+  return in_seconds(row.costs.timing(row.check()));
 }
 
 model::Subject at_end(const Assessment& assessment, const Row& row, double Interval::* end) {
   const auto other_end = end == &Interval::high ? &Interval::low : &Interval::high;
   const auto move = [](Estimate& estimate, double Interval::* to) {
-    const double value = span_of(estimate).*to;
+    const double value = estimate.span().*to;
     estimate = {value > 0 ? value : estimate.value};
   };
   const auto moved = [&](Costs costs) {

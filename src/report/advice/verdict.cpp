@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 #include <set>
 
@@ -85,7 +86,8 @@ std::string choice_sentences(const Assessment& assessment, const Advice& advice)
   }
   text += blockers_sentence(shortlist);
   if (const std::size_t left = not_compared(advice).size(); left > 0) {
-    text += fmt::format(" Not compared, for want of timings: {}.", counted(left, "scheme"));
+    text += fmt::format(" Not compared, for want of {}: {}.", wants(assessment, advice),
+                        counted(left, "scheme"));
   }
   return text;
 }
@@ -125,6 +127,16 @@ std::string share_of_today(const Assessment& assessment, const Row& row) {
     return share;
   }
   return (today.limit_tps ? "at most " : "at least ") + share;
+}
+
+std::string wants(const Assessment& assessment, const Advice& advice) {
+  const std::vector<const Counsel*> left = not_compared(advice);
+  const auto priced = std::ranges::count_if(
+      left, [&](const Counsel* one) { return is_priced(one->row, assessment.ledger); });
+  if (priced == std::ssize(left)) {
+    return "timings";
+  }
+  return priced == 0 ? "a price on this ledger" : "timings or a price on this ledger";
 }
 
 std::string verdict_of(const Assessment& assessment, const Advice& advice) {

@@ -92,7 +92,7 @@ std::vector<document::Block> baseline_choice(const Assessment& assessment) {
   };
   const auto table =
       TableBuilder<BothRatios>(items, "baselines", "Verification against two baselines",
-                               assessment.origin)
+                               assessment.timings())
           .text("Scheme", [](const BothRatios& one) { return one.row->label; })
           .field("scheme", [](const BothRatios& one) { return one.row->costs.scheme.name; })
           .field("provider", [](const BothRatios& one) { return one.row->costs.provider; })

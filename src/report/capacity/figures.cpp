@@ -163,7 +163,7 @@ Figure verification_figure(const Assessment& assessment) {
     }
   }
   return {"verification", "Verification time against " + assessment.time_baseline(),
-          assessment.origin,
+          assessment.timings(),
           "Bars to the left of 1 are faster than the baseline. Whiskers are 95% intervals.", chart};
 }
 
@@ -212,7 +212,7 @@ Figure pareto_figure(const Assessment& assessment) {
                              *row.bounds.pareto});
   }
   return {"pareto", "Block occupancy against verification rate",
-          "modelled; timings " + assessment.origin,
+          "modelled; timings " + assessment.timings(),
           "Up and to the right is better; compare only within a level. A bubble's area grows with "
           "the logarithm of its key generation time.",
           chart};
@@ -247,12 +247,13 @@ Figure profile_figure(const Assessment& assessment) {
               ? fmt::format("Sizes against {}, and times against the curve of each level",
                             assessment.baseline.name)
               : "Sizes and times against " + assessment.baseline.name,
-          assessment.origin,
+          assessment.timings({Operation::keygen, Operation::sign}),
           "White is parity, blue is cheaper and red is dearer, on a logarithmic scale.", grid};
 }
 
 Figure ceilings_figure(const Assessment& assessment) {
-  return {"ceilings", "The three ceilings on throughput", "modelled; timings " + assessment.origin,
+  return {"ceilings", "The three ceilings on throughput",
+          "modelled; timings " + assessment.timings(),
           "In each row the leftmost mark is what runs out first. Headroom is C2 over C1.",
           SchemeChart(assessment, CategoryChart::Style::dots, {"Transactions a second", Scale::log})
               .series("C1: block space", [](const Row& row) { return row.bounds.capacity_tps; })

@@ -103,16 +103,17 @@ Outcome test_reversal(const Assessment& view) {
 
 /// Whether a row's place on the frontier hangs on a tie in speed with a scheme that packs better.
 bool hangs_on_tie(const Row& row, const std::vector<Row>& rows) {
-  const auto own = row.costs.timing(Operation::verify)->microseconds.interval;
+  const Timing& own = row.costs.timings.at(row.check());
   bool tie = false;
   for (const Row& rival : rows) {
-    const auto other = rival.costs.timing(Operation::verify)->microseconds.interval;
-    if (own && other && rival.costs.scheme.level == row.costs.scheme.level &&
+    const Timing& other = rival.costs.timings.at(rival.check());
+    if (own.microseconds.interval && other.microseconds.interval &&
+        rival.costs.scheme.level == row.costs.scheme.level &&
         rival.bounds.tx_per_block > row.bounds.tx_per_block) {
-      if (other->high < own->low) {
+      if (other.is_clearly_below(own)) {
         return false;
       }
-      tie = tie || other->low <= own->high;
+      tie = tie || !own.is_clearly_below(other);
     }
   }
   return tie;
@@ -175,7 +176,7 @@ Outcome test_keygen(const Assessment& view) {
   return {side == Side::tie ? Status::undecided : status_of(side == Side::above),
           fmt::format("{} has the smallest transaction. Against {}, its ratio in key generation is "
                       "{}{}; above {} counts as disproportionate. This is {}.",
-                      leader.label, view.time_baseline(), with_interval(*ratio),
+                      leader.label, view.time_baseline(Operation::keygen), with_interval(*ratio),
                       rival ? fmt::format(" (ML-DSA-44's is {})", number(rival->value)) : "",
                       kDisproportionate, against_baseline(leader, view))};
 }

@@ -93,8 +93,22 @@ std::string scaling_note(const Assessment& assessment) {
   return fmt::format("The gain from {} cores is {}.", assessment.ledger.cores, join(parts, "; "));
 }
 
+std::string recovery_note(const Assessment& assessment) {
+  const Capacity& today = assessment.baseline_bounds;
+  if (today.key != KeyMode::recovered || !today.verified_by ||
+      assessment.baseline.always_recovers_key) {
+    return {};
+  }
+  return fmt::format(
+      today.verified_by == Operation::recover
+          ? fmt::runtime("The ledger recovers keys, so {} is timed by its key recovery.")
+          : fmt::runtime("The ledger recovers keys, but these timings have only the verification "
+                         "of {}, which stands in."),
+      assessment.baseline.name);
+}
+
 std::string modelled_from(const Assessment& assessment) {
-  return fmt::format("modelled; timings {}", assessment.origin);
+  return fmt::format("modelled; timings {}", assessment.timings());
 }
 
 }  // namespace
@@ -111,7 +125,8 @@ std::string headroom_text(const Row& row) {
 }
 
 Table parameters_table(const Assessment& assessment) {
-  auto table = scheme_table(assessment, "parameters", "Sizes and times", assessment.origin);
+  auto table = scheme_table(assessment, "parameters", "Sizes and times",
+                            assessment.timings({Operation::keygen, Operation::sign}));
   table.add({.key = "level", .heading = "NIST level", .missing = "–"}, fact(&Scheme::level))
       .add({"public_key_bytes", "Public key (B)"}, fact(&Scheme::public_key_bytes))
       .add({"secret_key_bytes", "Secret key (B)"}, fact(&Scheme::secret_key_bytes))
@@ -123,6 +138,8 @@ Table parameters_table(const Assessment& assessment) {
               [one = operation](const Row& row) { return row.time_us(one); });
   }
   return table
+      .field("figure",
+             [](const Row& row) { return row.conditions({Operation::keygen, Operation::sign}); })
       .note(
           "Sizes are those of the specifications. Where a signature's length varies, as with ECDSA "
           "and unpadded FN-DSA, the maximum is given, since a block must have room for it.")
@@ -135,9 +152,12 @@ std::vector<Verification> verification_rows(const Assessment& assessment) {
   for (const Row& row : assessment.rows) {
     for (const auto& [operation, form] : {std::pair{Operation::verify, ""},
                                           {Operation::verify_prepared, ", key prepared"},
-                                          {Operation::verify_batch, ", in a batch"}}) {
-      if (const auto timing = row.costs.timing(operation)) {
-        const bool plain = operation == Operation::verify;
+                                          {Operation::verify_batch, ", in a batch"},
+                                          {Operation::recover, ", key recovered"}}) {
+      const auto timing = row.costs.timing(operation);
+      if (timing && (operation != Operation::recover || row.check() == operation)) {
+        const bool plain =
+            operation == (assessment.level_matched ? Operation::verify : row.plain_check());
         all.push_back(
             {&row, operation, row.label + form, *timing,
              plain &&
@@ -154,11 +174,12 @@ Table verification_table(const Assessment& assessment) {
   const std::vector<Item> items = verification_rows(assessment);
   return TableBuilder<Item>(items, "verification",
                             "Verification time over that of " + assessment.time_baseline(),
-                            assessment.origin)
+                            assessment.timings())
       .text("Scheme", &Item::label)
       .field("scheme", [](const Item& item) { return item.row->costs.scheme.name; })
       .field("provider", [](const Item& item) { return item.row->costs.provider; })
       .field("operation", &Item::operation)
+      .field("figure", [](const Item& item) { return item.timing.conditions; })
       .add({"verify_us", "Verify (µs)"}, [](const Item& item) { return item.timing.microseconds; })
       .add({"verify_ratio", "Ratio", decimals(3)},
            [](const Item& item) { return item.timing.ratio; })
@@ -181,7 +202,7 @@ Table verification_table(const Assessment& assessment) {
 }
 
 Table bounds_table(const Assessment& assessment) {
-  const auto verify_ratio = [](const Row& row) { return row.ratio(Operation::verify); };
+  const auto verify_ratio = [](const Row& row) { return row.ratio(row.plain_check()); };
   auto table = scheme_table(assessment, "rows", "First-order bounds", modelled_from(assessment));
   table.field("level", fact(&Scheme::level))
       .field("key", bound(&Capacity::key))
@@ -219,7 +240,8 @@ Table bounds_table(const Assessment& assessment) {
       .field("fits_size", bound(&Capacity::fits_size))
       .field("blockers", bound(&Capacity::blockers))
       .field("timing_basis", [](const Row& row) { return row.costs.basis; })
-      .field("verify_us", [](const Row& row) { return row.time_us(Operation::verify); })
+      .field("figure", figure_of)
+      .field("verify_us", [](const Row& row) { return row.time_us(row.plain_check()); })
       .field("verify_ratio", verify_ratio)
       .field("verify_ratio_ci_low",
              [&](const Row& row) { return end_of(verify_ratio(row), &Interval::low); })
@@ -232,6 +254,7 @@ Table bounds_table(const Assessment& assessment) {
           assessment.baseline.name))
       .note(ledger_note(assessment.ledger, assessment.costs()))
       .note(scaling_note(assessment))
+      .note(recovery_note(assessment))
       .note(join(assessment.ledger.notes, " "))
       .note(implementations_note(assessment.costs()))
       .build();
@@ -249,6 +272,7 @@ Table margins_table(const Assessment& assessment) {
                 })
       .quantity("Shrinkage at which C2 binds", shrink_text);
   add_margin_fields(table);
+  table.field("figure", figure_of);
   const Ledger& ledger = assessment.ledger;
   const auto cap = fixed_field_cap_tps(ledger);
   return table
@@ -311,6 +335,7 @@ Table sensitivity_records(const Assessment& assessment) {
       .field("retention_percent", bound(&Capacity::retention_percent))
       .field("headroom", bound(&Capacity::headroom))
       .field("binding", bound(&Capacity::binding))
+      .field("figure", figure_of)
       .build(Audience::machines);
 }
 

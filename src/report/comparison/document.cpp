@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "catalogue/baseline.hpp"
+#include "catalogue/doubts.hpp"
 #include "report/comparison.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
@@ -49,6 +50,7 @@ document::Table timing_records(const Comparison& comparison) {
       .field("ratio_ci_high", ratio_end(&Interval::high))
       .field("baseline", [&](const Record& /*one*/) { return comparison.baseline; })
       .field("basis", [](const Record& one) { return one.costs->basis; })
+      .field("figure", [](const Record& one) { return one.timing.conditions; })
       .field("provider_version", [](const Record& one) { return one.costs->provider_version; })
       .field("status", [](const Record& one) { return one.costs->scheme.status; })
       .build(Audience::machines);
@@ -85,6 +87,23 @@ document::Table sources_table(const Comparison& comparison) {
       .build();
 }
 
+bool has_observed_cell(const ComparedSeries& series) {
+  return std::ranges::any_of(
+      series.cells, [](const auto& cell) { return cell && cell->timing.is_as_observed(); });
+}
+
+/// Names the sources that are as observed, for a table that mixes sources.
+std::string observed_note(const Comparison& comparison) {
+  std::vector<std::string> sentences;
+  for (const ComparedSource& source : comparison.sources) {
+    if (const std::string mark = catalogue::observed_mark(source.costs, catalogue::any_operation);
+        !mark.empty()) {
+      sentences.push_back(fmt::format("Timings of {}{}.", source.label, mark));
+    }
+  }
+  return join(sentences, " ");
+}
+
 document::Table side_by_side(const Comparison& comparison, std::vector<ComparedSeries> series,
                              Operation operation) {
   std::erase_if(series, [&](const ComparedSeries& one) { return one.operation != operation; });
@@ -101,8 +120,12 @@ document::Table side_by_side(const Comparison& comparison, std::vector<ComparedS
       }
       const std::string time = format_seconds(one.cells[i]->timing.microseconds.value / 1e6);
       const auto ratio = one.ratio(i);
-      return ratio ? fmt::format("{} ({})", time, multiple(ratio->value)) : time;
+      return (ratio ? fmt::format("{} ({})", time, multiple(ratio->value)) : time) +
+             (one.cells[i]->timing.is_as_observed() ? "*" : "");
     });
+  }
+  if (std::ranges::any_of(series, has_observed_cell)) {
+    table.note("*: as observed, with the times when the host was busy.");
   }
   if (const Operation plain = catalogue::reference_operation(operation); plain != operation) {
     table.note(fmt::format("It is set against the baseline's plain {}.", to_string(plain)));
@@ -149,6 +172,7 @@ void add_findings_by_source(document::Section& section, const Comparison& compar
       overview
           .note("A finding flips if it holds in one source and does not hold in another; undecided "
                 "is no flip. Each source is tested on the chosen schemes that it has.")
+          .note(observed_note(comparison))
           .note(ledger_note(comparison.ledger, every_costs))
           .build());
   const auto evidence = [&](const char* title, Audience audience) {
@@ -186,7 +210,7 @@ void add_gate_tables(document::Section& section, const Comparison& comparison, c
   const auto add_table = [&](std::span<const GateCheck> checks, Audience audience) {
     section.blocks.emplace_back(
         TableBuilder<GateCheck>(checks, "gate",
-                                fmt::format("Ratios not shown to be within {:g}% of {}'s",
+                                fmt::format("Timings not shown to be within {:g}% of {}'s",
                                             100 * gate.margin, reference),
                                 "")
             .text("Series",
@@ -208,7 +232,14 @@ void add_gate_tables(document::Section& section, const Comparison& comparison, c
             .add({"change_low_percent", "At least", decimals(1, "%"), Audience::everyone, "–"},
                  change(&Interval::low))
             .field("change_high_percent", change(&Interval::high))
+            .add({"time_change_percent", "In time", decimals(1, "%"), Audience::everyone, "–"},
+                 [](const GateCheck& one) {
+                   return one.time_growth ? std::optional(100 * (one.time_growth->value - 1))
+                                          : std::nullopt;
+                 })
+            .field("cause", &GateCheck::cause)
             .add({"result", "Result"}, &GateCheck::result)
+            .note(observed_note(comparison))
             .build(audience));
   };
   add_table(gate.checks, Audience::machines);
@@ -223,6 +254,8 @@ void add_gate_tables(document::Section& section, const Comparison& comparison, c
           .field("reference", [&](const Gate& /*one*/) { return reference; })
           .field("margin_percent", [](const Gate& one) { return 100 * one.margin; })
           .field("passed", &Gate::passed)
+          .field("outcome", &Gate::outcome)
+          .field("undecided", &Gate::undecided)
           .field("failures", &Gate::failures)
           .field("reservations", &Gate::reservations)
           .build(Audience::machines));
@@ -293,7 +326,7 @@ std::string comparison_verdict(const Comparison& comparison, std::span<const Com
           : "There are " + advice + ".",  // A gate gives it as its reason for failing.
       comparison.sources.size() > 1 ? flips_in_words(comparison)
                                     : "Name a second source to see which findings flip.",
-      widest_gap(comparison, series)};
+      gate ? "" : widest_gap(comparison, series)};
   std::erase(sentences, "");
   return join(sentences, " ");
 }
@@ -303,7 +336,10 @@ std::string comparison_verdict(const Comparison& comparison, std::span<const Com
 document::Document comparison_document(const Comparison& comparison,
                                        const std::optional<Gate>& gate) {
   const std::vector<ComparedSeries> series = line_up(comparison.sources);
-  const std::vector<document::Figure> figures = comparison_figures(comparison);
+  std::vector<document::Figure> figures = comparison_figures(comparison);
+  for (document::Figure& figure : figures) {
+    figure.caption = trim(figure.caption + " " + observed_note(comparison));
+  }
   document::Section section{.blocks = {timing_records(comparison), sources_table(comparison)}};
   section.blocks.insert(section.blocks.end(), figures.begin(), figures.end());
   for (const Operation operation : operations_among(series)) {

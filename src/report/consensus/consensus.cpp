@@ -407,7 +407,7 @@ std::vector<document::Section> consensus_sections(const Assessment& assessment) 
     protocols = {profile::protocol_of(assessment.ledger)};
   }
   Part part = part_of(certificate_choices(assessment), protocols, {},
-                      "modelled; timings " + assessment.origin);
+                      "modelled; timings " + assessment.timings());
   part.section.blocks.insert(
       part.section.blocks.begin(),
       document::Paragraph{(part.verdict.empty()

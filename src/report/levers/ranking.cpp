@@ -8,6 +8,7 @@
 #include "levers/phrases.hpp"
 #include "profile/proofs.hpp"
 #include "report/levers.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
 
@@ -242,6 +243,7 @@ Part lever_ranking(const Assessment& assessment, Detail detail) {
   }
   part.section.blocks.emplace_back(std::move(table));
   part.verdict = all.empty() ? "" : lever_verdict(all.front());
+  mark_timings(part.section, assessment);
   return part;
 }
 

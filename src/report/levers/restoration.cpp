@@ -7,6 +7,7 @@
 #include "levers/phrases.hpp"
 #include "model/restore.hpp"
 #include "report/levers.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
 
@@ -200,6 +201,7 @@ Part restoration(const Assessment& assessment) {
     part.section.blocks.emplace_back(restore_table(assessment, all));
     part.verdict = restore_verdict(all.front(), assessment.ledger);
   }
+  mark_timings(part.section, assessment);
   return part;
 }
 

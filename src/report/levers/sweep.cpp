@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "levers/phrases.hpp"
 #include "report/levers.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
 
@@ -403,6 +404,7 @@ Part sweep_part(const Assessment& assessment, std::span<const SweepAxis> axes) {
   }
   part.verdict = axes.size() == 2 ? map_verdict(ledger, all.front())
                                   : line_verdict(ledger, all.front(), axes[0]);
+  mark_timings(part.section, assessment);
   return part;
 }
 

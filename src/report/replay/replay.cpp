@@ -22,7 +22,8 @@ std::vector<Scheme> schemes_in(const Assessment& assessment) {
 }
 
 std::optional<double> today_us(const Assessment& assessment) {
-  return Row{.costs = assessment.baseline_costs}.time_us(Operation::verify);
+  const Row today{.costs = assessment.baseline_costs, .bounds = assessment.baseline_bounds};
+  return today.time_us(today.check());
 }
 
 /// Of one signature, over the mix that the levers give.

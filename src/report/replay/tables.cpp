@@ -154,6 +154,7 @@ document::Table replay_records(std::span<const PricedChain> chains, std::string 
       .field("bytes_after_high",
              [](const ChainLine& one) { return amount(one.line->after.bytes.high); })
       .field("verify_today_s", [](const ChainLine& one) { return one.chain->verify_today_s; })
+      .field("figure", [](const ChainLine& one) { return one.line->row->conditions(); })
       .field("verify_s", [](const ChainLine& one) { return one.line->verify_s; })
       .field("fee_multiple", end(&Repriced::fee_multiple, &Interval::high))
       .field("fee_multiple_low", end(&Repriced::fee_multiple, &Interval::low))
@@ -192,7 +193,7 @@ document::Table replay_table(const PricedChain& chain) {
   const Assessment& assessment = *chain.assessment;
   const auto& blocks_today = chain.lines.front().after.blocks_today;
   TableBuilder<PricedLine> table(chain.lines, "", chain.title + " under each scheme",
-                                 "modelled; timings " + assessment.origin);
+                                 "modelled; timings " + assessment.timings());
   return table.text("Scheme", [](const PricedLine& line) { return line.row->label; })
       .quantity("Retention",
                 [](const PricedLine& line) {

@@ -34,8 +34,8 @@ std::vector<std::string> campaign_notes(const Assessment& assessment,
   if (std::ranges::any_of(scenarios, [](const auto& one) { return one.ledger.cores > 1; })) {
     notes.push_back(cores.text());
   }
-  notes.emplace_back(trim(
-      fmt::format("Timings: {}. {}", assessment.origin, implementations_note(assessment.costs()))));
+  notes.emplace_back(trim(fmt::format("Timings: {}. {}", assessment.timings(),
+                                      implementations_note(assessment.costs()))));
   return notes;
 }
 
@@ -52,7 +52,8 @@ network::Campaign campaign_of(const Assessment& assessment, const Ledger& unchan
   for (const Row& row : assessment.rows) {
     const Costs& costs = row.costs;
     campaign.entrants.push_back({row.label, costs.scheme.name, costs.provider,
-                                 costs.provider_version, costs.scheme.status});
+                                 costs.provider_version, costs.scheme.status,
+                                 to_string(row.conditions())});
   }
   campaign.compares_sizes = std::ranges::all_of(scenarios, [](const network::Scenario& one) {
     return one.real_sizes && one.traffic == network::Traffic::fresh;

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "network/shard.hpp"
+#include "scheme_table.hpp"
 #include "simulation/parts.hpp"
 #include "table_builder.hpp"
 #include "wording.hpp"
@@ -72,7 +73,8 @@ void add_trial_fields(TrialTable& table, const Campaign& campaign) {
   table.field("scheme", [](const Trial& trial) { return trial.who().scheme; })
       .field("provider", [](const Trial& trial) { return trial.who().provider; })
       .field("provider_version", [](const Trial& trial) { return trial.who().provider_version; })
-      .field("status", [](const Trial& trial) { return trial.who().status; });
+      .field("status", [](const Trial& trial) { return trial.who().status; })
+      .field("figure", [](const Trial& trial) { return trial.who().figure; });
   for (std::size_t i = 0; i < campaign.axes.size(); ++i) {
     const network::Axis& axis = campaign.axes[i];
     std::string key = axis.name;
@@ -202,6 +204,21 @@ std::vector<document::Block> simulation_blocks(const Results& results) {
   return blocks;
 }
 
+/// Every figure of a simulation rests on the verification times.
+std::vector<document::Block> marked_blocks(const Results& results) {
+  document::Section section{.blocks = simulation_blocks(results)};
+  std::vector<std::string> observed;
+  for (const network::Entrant& entrant : results.campaign.entrants) {
+    if (entrant.figure == to_string(Conditions::observed)) {
+      observed.push_back(entrant.label);
+    }
+  }
+  if (!observed.empty()) {
+    add_to_bases(section, fmt::format("; timings of {} as observed", in_few_words(observed, 3)));
+  }
+  return std::move(section.blocks);
+}
+
 }  // namespace
 
 std::string Trial::label() const {
@@ -230,13 +247,13 @@ document::Document simulation_document(const Results& results) {
                                results.campaign.points.front().scenario.name),
           .verdict = simulation_verdict(results),
           .warnings = results.campaign.warnings,
-          .sections = {{.blocks = simulation_blocks(results)}}};
+          .sections = {{.blocks = marked_blocks(results)}}};
 }
 
 document::Section simulation_section(const Results& results) {
   document::Section section{"On a simulated network",
                             {document::Paragraph{simulation_verdict(results)}}};
-  for (document::Block& block : simulation_blocks(results)) {
+  for (document::Block& block : marked_blocks(results)) {
     if (auto* table = std::get_if<document::Table>(&block)) {
       table->key = table->key == "rows" ? "simulation" : "simulation_" + table->key;
     }

@@ -204,8 +204,8 @@ document::Topic shortlist_topic(const Assessment& assessment, const Advice& advi
         fmt::format("Also {}.", few_labels({rows.begin() + kMostPoints, rows.end()})));
   }
   if (const Shortlist untimed = rows_of(advising::not_compared(advice)); !untimed.empty()) {
-    topic.points.push_back(
-        fmt::format("Not compared, for want of timings: {}.", few_labels(untimed)));
+    topic.points.push_back(fmt::format("Not compared, for want of {}: {}.",
+                                       advising::wants(assessment, advice), few_labels(untimed)));
   }
   topic.points.emplace_back("Security levels run from 1, as strong as AES-128, to 5, as AES-256.");
   if (const std::string& restoring = shortlist.front()->restoring; !restoring.empty()) {

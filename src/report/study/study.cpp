@@ -72,6 +72,10 @@ constexpr const char* kFindingsTitle = "The main paper's findings, tested here";
 std::vector<document::Block> finding_blocks(const Assessment& assessment,
                                             const std::vector<Finding>& all) {
   std::vector<document::Block> blocks(all.begin(), all.end());
+  if (const std::string timings = assessment.timings({Operation::keygen});
+      timings != assessment.origin) {
+    blocks.emplace_back(Paragraph{"The findings rest on timings " + timings + "."});
+  }
   if (const std::string note = fairness_note(assessment); !note.empty()) {
     blocks.emplace_back(Paragraph{note});
   }
@@ -84,13 +88,15 @@ Section findings_section(const Assessment& assessment) {
                   {Paragraph{"Table 7. Each claim is tested against the figures of this report, "
                              "whose tables and figures keep the paper's numbers."}}};
   std::ranges::copy(finding_blocks(assessment, all), std::back_inserter(section.blocks));
-  section.blocks.emplace_back(TableBuilder<Finding>(all, "table7_findings", "Findings", "modelled")
-                                  .field("finding", &Finding::key)
-                                  .field("claim", &Finding::claim)
-                                  .field("status", &Finding::status)
-                                  .field("evidence", &Finding::evidence)
-                                  .field("status_with_liboqs", &Finding::with_liboqs)
-                                  .build(Audience::machines));
+  section.blocks.emplace_back(
+      TableBuilder<Finding>(all, "table7_findings", "Findings",
+                            "modelled; timings " + assessment.timings({Operation::keygen}))
+          .field("finding", &Finding::key)
+          .field("claim", &Finding::claim)
+          .field("status", &Finding::status)
+          .field("evidence", &Finding::evidence)
+          .field("status_with_liboqs", &Finding::with_liboqs)
+          .build(Audience::machines));
   return section;
 }
 
@@ -139,7 +145,7 @@ Section measurement_section(const Assessment& assessment, const measure::Analysi
            analysis.quietness
                ? ". They also allow for the pool, and for the differences between processes"
                : "")},
-       Paragraph{filter_effect(assessment, analysis)},
+       Paragraph{ending_note(analysis) + filter_effect(assessment, analysis)},
        numbered(2, "reproducibility", reproducibility_table(analysis)),
        numbered(1, hash_probe_figure(analysis)), numbered(2, ecdsa_probe_figure(analysis)),
        made_by(analyze, round_filter_table(analysis)), probe_records(analysis),
@@ -254,7 +260,11 @@ Section limits_section() {
 
 Document study_summary(const Assessment& assessment, const measure::Analysis* analysis) {
   Section tables{.blocks = blocker_blocks(assessment)};
-  tables.blocks.emplace_back(bounds_table(assessment));
+  Table bounds = bounds_table(assessment);
+  if (analysis != nullptr && !ending_note(*analysis).empty()) {
+    bounds.notes.emplace_back(trim(ending_note(*analysis)));
+  }
+  tables.blocks.emplace_back(std::move(bounds));
   std::vector<Table> records{verification_table(assessment), sensitivity_records(assessment),
                              ledger_record(assessment)};
   if (analysis != nullptr) {
@@ -284,7 +294,7 @@ Document study_report(const Assessment& assessment, StudyParts parts) {
   Document report{
       .title = fmt::format("Post-quantum signatures on '{}'", assessment.ledger.name),
       .subtitle = fmt::format("What runs out first, and by how much · {} · timings {}{}",
-                              counted(assessment.rows.size(), "scheme"), assessment.origin,
+                              counted(assessment.rows.size(), "scheme"), assessment.timings(),
                               analysis != nullptr ? " on " + analysis->header.machine.cpu : ""),
       .verdict = std::move(brief.verdict),
       .highlights = std::move(brief.highlights),

@@ -175,14 +175,23 @@ Tree traffic_tree(const Scheme& scheme, const Assessment& assessment) {
                       {"proof", proof_tree(scheme, ledger)}});
 }
 
-Tree checking_tree(const Row& row) {
+/// By key mode, since recovering a key takes another time than verifying with one.
+Tree checking_tree(const Row& row, const Assessment& assessment) {
   if (!row.bounds.verify_tx_us) {
     return {};
+  }
+  Ledger ledger = assessment.ledger;
+  Tree::Object times;
+  for (const KeyMode mode : kPanelKeyModes) {
+    ledger.key = mode;
+    times.push_back(
+        {to_string(mode),
+         {*capacity({&row.costs, 1}, assessment.baseline_costs, ledger).front().verify_tx_us}});
   }
   const auto step = [](const auto& one) {
     return json_numbers({real(one.first), one.second.value});
   };
-  return json_object({{"tx_us", {*row.bounds.verify_tx_us}},
+  return json_object({{"tx_us", {std::move(times)}},
                       {"votes_us", {row.bounds.verify_votes_us}},
                       {"proving_tps", or_null(row.bounds.proving_tps)},
                       {"speedups", json_list(row.costs.speedups, step)}});
@@ -243,7 +252,7 @@ document::Section what_if_section(const Assessment& assessment) {
   const auto scheme_tree = [&](const Row& row) {
     return json_object({{"label", {printable(row.label)}},
                         {"traffic", traffic_tree(row.costs.scheme, assessment)},
-                        {"checking", checking_tree(row)}});
+                        {"checking", checking_tree(row, assessment)}});
   };
   document::WhatIf panel{
       .introduction = "Change a setting to see the ceilings again. Only this section changes.",
@@ -251,7 +260,7 @@ document::Section what_if_section(const Assessment& assessment) {
           "With JavaScript, this section redraws the ceilings for other settings. Without it, add "
           "--block-size, --budget, --interval, --fixed-bytes, --cores or --key to: {}",
           command),
-      .basis = "modelled; timings " + assessment.origin,
+      .basis = "modelled; timings " + assessment.timings(),
       .notes = panel_notes(assessment),
       .data = to_json(
           json_object({{"command", {printable(command)}},

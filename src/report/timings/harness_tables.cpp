@@ -15,6 +15,17 @@ namespace pqledger::report {
 using document::Table;
 using measure::Analysis;
 
+namespace {
+
+std::string pinning(const measure::Machine& machine) {
+  if (machine.cores_in_turn) {
+    return fmt::format("each of {} cores in turn", *machine.cores_in_turn);
+  }
+  return machine.pinned_cpu ? fmt::format("core {}", *machine.pinned_cpu) : "no core";
+}
+
+}  // namespace
+
 std::string protocol_text(const Analysis& analysis) {
   const measure::Plan& plan = analysis.header.plan;
   std::string text =
@@ -22,14 +33,27 @@ std::string protocol_text(const Analysis& analysis) {
   if (plan.protocol == measure::Protocol::fixed) {
     text += fmt::format("of {} warm-up and {} timed calls", plan.warm_up_calls, plan.timed_calls);
   } else {
-    text += plan.seconds ? "of " + format_seconds(*plan.seconds) : "at its exact counts";
+    text += plan.seconds ? (plan.precision ? "of at most " : "of ") + format_seconds(*plan.seconds)
+                         : "at its exact counts";
   }
   if (plan.precision) {
-    text += fmt::format(" or until within ±{:g}%", 100 * *plan.precision);
+    text += fmt::format(", until the ratios are within ±{:g}%", 100 * *plan.precision);
+  }
+  if (plan.signer_precision) {
+    text += fmt::format(" (±{:g}% for keygen and sign)", 100 * *plan.signer_precision);
   }
   return fmt::format(
       "{}; {}-byte messages{}", text, plan.message_bytes,
       plan.idle_s > 0 ? "; idle " + format_seconds(plan.idle_s) + " between rounds" : "");
+}
+
+std::string ending_note(const Analysis& analysis) {
+  if (analysis.ending == measure::Ending::precision) {
+    return "The measurement ended on reaching its precision. ";
+  }
+  return analysis.ending == measure::Ending::time_limit
+             ? "The measurement ended at its time limit, before every ratio was quiet and precise. "
+             : "";
 }
 
 std::string filter_note(const Analysis& analysis) {
@@ -38,8 +62,8 @@ std::string filter_note(const Analysis& analysis) {
   }
   if (analysis.quietness) {
     return analysis.quietness->contended_throughout
-               ? "The core was shared throughout, so no slice was quiet."
-               : fmt::format("The integer probe found {} of the slices quiet.",
+               ? "The core was shared throughout, so no figure is a quiet one."
+               : fmt::format("The probes found the core undisturbed for {} of the time.",
                              percent(analysis.quietness->kept_percent));
   }
   const std::size_t excluded = analysis.excluded_rounds();
@@ -73,6 +97,7 @@ Table harness_record(const Analysis& analysis) {
   return TableBuilder<Analysis>({&analysis, 1}, "harness", "The harness",
                                 origin_of(analysis.header))
       .field("protocol", [](const Analysis& one) { return one.header.plan.protocol; })
+      .field("ended_by", &Analysis::ending)
       .field("baseline", &Analysis::baseline)
       .field("message_bytes", [](const Analysis& one) { return one.header.plan.message_bytes; })
       .field("clock_overhead_ns",
@@ -99,7 +124,7 @@ Table machine_table(const Analysis& analysis) {
       {"Architecture", machine.architecture},
       {"Features", join(machine.features, ", ")},
       {"Logical cores", machine.cores ? std::to_string(*machine.cores) : ""},
-      {"Pinned to", machine.pinned_cpu ? fmt::format("core {}", *machine.pinned_cpu) : "no core"},
+      {"Pinned to", pinning(machine)},
       {"Memory",
        machine.memory_bytes ? format_bytes(static_cast<double>(*machine.memory_bytes)) : ""},
       {"Governor", machine.governor},

@@ -14,6 +14,9 @@ namespace pqledger::report {
 /// The harness's own cost, and what the quiet protocol's probes found, for machines.
 [[nodiscard]] document::Table harness_record(const measure::Analysis& analysis);
 
+/// Whether precision or the time limit ended it, in a sentence and a space; empty if neither did.
+[[nodiscard]] std::string ending_note(const measure::Analysis& analysis);
+
 /// What the protocol's filter did, in a sentence.
 [[nodiscard]] std::string filter_note(const measure::Analysis& analysis);
 

@@ -60,7 +60,7 @@ Figure ecdsa_probe_figure(const measure::Analysis& analysis) {
 Figure quiet_probe_figure(const measure::Analysis& analysis) {
   LineChart chart{.x = {kRoundAxis},
                   .y = {"Percent"},
-                  .lines = {{"Slices kept"}, {"Integer probe, above its floor"}},
+                  .lines = {{"Time kept"}, {"Integer probe, above its floor"}},
                   .markers = true};
   double position = 0;
   for (const ProbeReading& reading : analysis.probes) {
@@ -69,9 +69,8 @@ Figure quiet_probe_figure(const measure::Analysis& analysis) {
         {position, 100 * (reading.integer_us.value() / analysis.quietness.value().floor_us - 1)});
   }
   return {"quiet_slices", "When the core was quiet", origin_of(analysis.header),
-          fmt::format("A slice is kept if the integer probe is within {}% of its floor before and "
-                      "after it. The rule never looks at a scheme's own timings.",
-                      measure::kQuietPercent),
+          "A call is kept if the probes around it find the core at its floor, where no neighbour "
+          "shares it. The rule never looks at a scheme's own timings.",
           chart};
 }
 

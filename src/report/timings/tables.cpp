@@ -32,7 +32,11 @@ TableBuilder<Series> series_table(const Analysis& analysis, std::span<const Seri
                                   std::string key, std::string title) {
   const std::vector<Costs> all = measure::to_costs(analysis, analysis.series);
   const auto& subjects = analysis.header.subjects;
-  TableBuilder<Series> table(series, std::move(key), std::move(title), origin_of(analysis.header));
+  TableBuilder<Series> table(
+      series, std::move(key), std::move(title),
+      origin_of(analysis.header) +
+          catalogue::observed_mark(measure::to_costs(analysis, {series.begin(), series.end()}),
+                                   catalogue::any_operation));
   table.text("Scheme", [&](const Series& one) { return label_of(analysis, all, one.subject); })
       .field("scheme", [&](const Series& one) { return subjects[one.subject].scheme.name; })
       .field("provider", [&](const Series& one) { return subjects[one.subject].provider; })
@@ -118,13 +122,6 @@ std::optional<double> reject_us(const Analysis& analysis, const Series* verify) 
   return share ? std::optional(*share * verify->median.value) : std::nullopt;
 }
 
-std::string figure_name(const Analysis& analysis, const Series& series) {
-  if (series.as_observed || analysis.probes.empty()) {
-    return "observed";
-  }
-  return analysis.quietness ? "quiet" : "filtered";
-}
-
 std::optional<double> mean_variation(const std::vector<Series>& all) {
   std::vector<double> values;
   for (const Series& one : all) {
@@ -140,7 +137,7 @@ void add_side_fields(TableBuilder<Series>& table, const Analysis& analysis) {
     return analysis.observations.at(one.subject);
   };
   table.field("p99_us", pooled(&stats::Summary::p99))
-      .field("figure", [&](const Series& one) { return figure_name(analysis, one); })
+      .field("figure", &Series::conditions)
       .field("observed_ci_low_us",
              as_observed(analysis, interval_end(&Series::median, &Interval::low)))
       .field("observed_ci_high_us",
@@ -178,8 +175,8 @@ Table timings_table(const Analysis& analysis) {
            pooled(&stats::Summary::count))
       .add({"median_us", "Median (µs)", {}, unless_quiet}, &Series::median)
       .add({"quiet_median_us", "Quiet (µs)", {}, if_quiet, "–"},
-           [&](const Series& one) {
-             return quiet && !one.as_observed ? std::optional(one.median) : std::nullopt;
+           [](const Series& one) {
+             return one.conditions == Conditions::quiet ? std::optional(one.median) : std::nullopt;
            })
       .add({"ci_low_us", "95% from", {}, Audience::pages, "–"},
            interval_end(&Series::median, &Interval::low))
@@ -206,8 +203,10 @@ Table timings_table(const Analysis& analysis) {
   const auto overhead = analysis.header.machine.harness_overhead_ns;
   return table
       .note(fmt::format(
-          "{} Ratio: time over that of {}, with prepared and batch set against plain verify.{}{}",
-          quiet ? "Quiet: the median of the kept slices, which the ratio uses if there is one. "
+          "{} Ratio: time over that of {}, with prepared, batch and recover set against plain "
+          "verify.{}{}",
+          quiet ? "Quiet: the median of the calls on an undisturbed core, which the ratio uses if "
+                  "there is one. "
                   "Observed: the median of all."
                 : "The median is that of the runs' medians.",
           baseline_words(analysis), analysis.runs > 1 ? " CV: variation between runs." : "",
@@ -216,7 +215,8 @@ Table timings_table(const Analysis& analysis) {
               : fmt::format(" A batch has {} distinct keys, and its time is per signature.",
                             measure::kBatchSize)))
       .note(fmt::format(
-          "Protocol: {}. {}{}", protocol_text(analysis), filter_note(analysis),
+          "Protocol: {}. {}{}{}", protocol_text(analysis), ending_note(analysis),
+          filter_note(analysis),
           overhead ? fmt::format(" The harness adds {} ns to each sample.", whole(*overhead)) : ""))
       .note(implementations_note(measure::to_costs(analysis, analysis.series)))
       .build();
@@ -361,6 +361,11 @@ std::string timing_verdict(const Analysis& analysis) {
                                   to_string(operation), join(parts, "; "));
   if (const auto mean = mean_variation(chosen)) {
     text += fmt::format(" From run to run, its medians vary by {} on average.", percent(*mean));
+  }
+  if (const std::string mark =
+          catalogue::observed_mark(measure::to_costs(analysis, chosen), catalogue::any_operation);
+      !mark.empty() && analysis.quietness) {
+    text += " These are times" + mark + ".";
   }
   return text;
 }

@@ -20,11 +20,18 @@ inline constexpr std::string_view kLevelMatched = "level-matched";
 [[nodiscard]] bool is_baseline_of(const Scheme& scheme, std::string_view baseline,
                                   const std::string& name, const std::string& provider);
 
-/// What an operation is set against: a prepared verification against the plain one.
+/// Whether it checks a signature, in any of the ways.
+[[nodiscard]] bool is_check(Operation operation);
+
+/// What an operation is set against: every check against plain verification.
 [[nodiscard]] Operation reference_operation(Operation operation);
 
 /// Fills in every ratio, without an interval, from the timings of one source. A ratio stays empty
 /// if the source lacks the baseline: times from different sources are never divided.
 void set_ratios(std::span<Costs> source, std::string_view baseline);
+
+/// For a chain that recovers keys: makes the key recovery of `baseline`, a canonical name, what the
+/// checks' ratios refer to.
+void set_against_recovery(Costs& costs, const std::string& baseline);
 
 }  // namespace pqledger::catalogue

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pqledger/interval.hpp"
 
@@ -38,9 +39,10 @@ enum class Operation {
   verify,           ///< From the encoded key and signature.
   verify_prepared,  ///< With the key decoded and expanded beforehand.
   verify_batch,     ///< A signature of a batch whose keys are all distinct.
+  recover,          ///< The key from a recoverable signature, and its comparison with an address.
 };
 
-/// "keygen", "sign", "verify", "verify-prepared" or "verify-batch".
+/// "keygen", "sign", "verify", "verify-prepared", "verify-batch" or "recover".
 [[nodiscard]] std::string to_string(Operation operation);
 
 /// Throws InputError for an unknown name.
@@ -49,13 +51,38 @@ enum class Operation {
 struct Estimate {
   double value = 0;
   std::optional<Interval> interval;
+
+  /// From the least to the most that it may be: its interval, or else its value alone.
+  [[nodiscard]] Interval span() const;
 };
+
+/// The state of the host that a timing stands for.
+enum class Conditions {
+  unstated,
+  quiet,     ///< The core was undisturbed.
+  filtered,  ///< The rounds that the main paper's filter keeps.
+  observed,  ///< Every call, by choice or for want of a probe.
+  busy,      ///< Every call, because the core was too seldom undisturbed.
+};
+
+/// "quiet", "filtered" or, for both of the last two, "observed"; empty if unstated.
+[[nodiscard]] std::string to_string(Conditions conditions);
 
 struct Timing {
   Estimate microseconds;
   std::optional<Estimate> ratio;  ///< Over the baseline's time, if the source has that.
   /// Over the time of each classical scheme of the same source, by its name.
   std::map<std::string, Estimate> classical_ratios;
+  /// Of a check of a signature: over the time of the baseline's key recovery.
+  std::optional<Estimate> recovery_ratio;
+  Conditions conditions = Conditions::unstated;
+  std::vector<std::string> doubts;  ///< What whoever uses it should be told, each with its remedy.
+
+  [[nodiscard]] bool is_as_observed() const { return conditions >= Conditions::observed; }
+
+  /// Whether it is shorter than another timing of the same source, beyond their intervals. Where it
+  /// can, this compares their ratios to one classical scheme, in which the host's drift cancels.
+  [[nodiscard]] bool is_clearly_below(const Timing& other) const;
 };
 
 /// Where timings came from.

@@ -17,6 +17,7 @@ struct Unplaced {
   std::int64_t line = 0;
   std::string name;  ///< As the file spells it.
   std::string reason;
+  bool is_unreadable = false;  ///< It is damaged, and not merely of no use here.
 };
 
 struct Source {

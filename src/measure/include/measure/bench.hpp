@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "measure/clock.hpp"
+#include "measure/interrupt.hpp"
 #include "measure/probes.hpp"
 #include "measure/recording.hpp"
 #include "measure/threads.hpp"
@@ -23,14 +24,18 @@ struct Task {
 /// Makes the call and says how much memory it took.
 using Meter = std::function<Footprint(const std::function<void()>& call)>;
 
-/// What a measurement reads the time from, and whom it tells. Any of the functions may be empty.
+/// What a measurement reads the time from, and whom it tells. `meter`, `next_core` and
+/// those that it tells may be empty.
 struct Bench {
   Clock* clock = nullptr;
   Probes probes;
   Meter meter;
   /// Called outside the timed calls, with the share of the work that is done.
   std::function<void(double done, const std::string& activity)> on_progress;
-  std::function<void(const Round& round)> on_round;
+  std::function<void(const Round& round)> on_round;  ///< On another thread, while the caller waits.
+  std::function<void()> next_core;  ///< Moves the thread there; for the quiet protocol.
+  Workers workers;                  ///< They make the quiet protocol's pools.
+  std::function<decltype(call_interrupted)> interrupter = call_interrupted;
   Throughput throughput;  ///< Needed if the plan has several threads.
 };
 

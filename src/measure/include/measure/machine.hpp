@@ -27,6 +27,7 @@ struct Machine {
   /// What the harness reports for a verification that does nothing. Every timing includes it.
   std::optional<double> harness_overhead_ns;
   std::optional<std::int64_t> pinned_cpu;
+  std::optional<std::int64_t> cores_in_turn;  ///< If it was pinned to each of several in turn.
 };
 
 /// This machine and this build, but for `libraries` and the two overheads.
@@ -34,6 +35,9 @@ struct Machine {
 
 /// Whether the build was optimised and free of sanitizers.
 [[nodiscard]] bool is_optimised(const Machine& machine);
+
+/// Whether a hypervisor was found; a container alone is none.
+[[nodiscard]] bool is_virtual(const Machine& machine);
 
 /// What about the machine or the build makes timings less trustworthy, each with its remedy.
 [[nodiscard]] std::vector<std::string> doubts_about(const Machine& machine);

@@ -8,8 +8,9 @@ namespace pqledger::measure {
 struct Probes {
   std::function<void()> hash;   ///< SHA-256 over 64 KiB.
   std::function<void()> ecdsa;  ///< One P-256 verification with a loaded key.
-  /// Eight independent chains of rotate, xor and add, which fill the integer units. It takes up to
-  /// twice as long when another thread shares the core, which the hash probe hardly notices.
+  /// Eight independent chains of rotate, xor and add, which fill the integer units for about 3 µs.
+  /// It takes up to twice as long when another thread shares the core, which the hash probe hardly
+  /// notices.
   std::function<void()> integer;
   /// One such chain. It leaves most units idle, so it shows the clock speed and little else.
   std::function<void()> chain;

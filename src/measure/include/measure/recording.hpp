@@ -39,6 +39,20 @@ struct Header {
   Tree ledger;           ///< That of a study, so that its report can be rebuilt; otherwise null.
 };
 
+/// The integer and chain probes within one slice, as pairs of readings.
+struct Windows {
+  std::vector<double> integer_ns;
+  std::vector<double> chain_ns;
+  /// The calls between each reading and the next. Empty for a long call, whose readings were taken
+  /// before, inside and after it.
+  std::vector<std::size_t> calls;
+  int repeats = 1;         ///< Of each probe in one reading.
+  std::size_t visit = 0;   ///< The same for a few slices in a row on one core.
+  bool lost_core = false;  ///< Whether the thread waited for its core during the slice.
+};
+
+inline constexpr double kWindowNs = 80'000;
+
 /// Calls of one operation that were timed one after another. Under the quiet protocol, a slice.
 struct Block {
   std::size_t subject = 0;  ///< An index into the header's subjects.
@@ -47,6 +61,7 @@ struct Block {
   std::size_t first_triple = 0;  ///< Of the run's pool; each further call takes the next.
   bool is_long = false;    ///< A slice of one call, which was expected to be too long to share.
   double off_core_ns = 0;  ///< For how much of a long slice the thread had no core.
+  Windows windows;
 };
 
 /// The most memory that one call had in use, in bytes.
@@ -92,6 +107,7 @@ struct Recording {
   Header header;
   std::vector<Round> rounds;
   bool complete = true;               ///< False if the measurement was interrupted.
+  std::optional<Ending> ending;       ///< Empty if unknown, or not the same in pooled files.
   std::vector<std::string> warnings;  ///< About the files that it was read from.
 };
 

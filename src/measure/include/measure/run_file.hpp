@@ -19,7 +19,7 @@ class RunWriter {
   void append(const Round& round);
 
   /// Marks the measurement as complete.
-  void finish();
+  void finish(std::optional<Ending> ending);
 
  private:
   AppendFile file_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,10 +20,14 @@ struct TaskList {
 /// Opens a signer for each request, and last for those of `baselines` that are not among them. The
 /// first of these is what ratios will refer to. A member of a family or group that has no provider
 /// is left out; for a scheme that was named itself, this throws InputError. No `operations` means
-/// keygen, sign and verify, and for P-256 also verify-prepared, which is what the main paper timed.
+/// keygen, sign and verify, and for P-256 also verify-prepared, which is what the main paper timed,
+/// and for ECDSA-secp256k1 also recover.
 [[nodiscard]] TaskList choose_tasks(std::span<const catalogue::Request> requests,
                                     std::span<const std::string> baselines,
                                     std::span<const Operation> operations);
+
+/// Also times the key recovery of the schemes that a ledger checks that way, where a signer has it.
+void add_recovery(TaskList& list, const std::function<bool(const Scheme&)>& is_recovered);
 
 /// Adds liboqs's implementation of each built-in scheme, if it is installed and not in the list.
 void add_cross_checks(TaskList& list);

@@ -20,6 +20,7 @@ struct Entrant {
   std::string provider;
   std::string provider_version;
   std::string status;
+  std::string figure;  ///< Of its timing: "quiet", "filtered" or "observed"; empty if unstated.
 };
 
 struct Axis {

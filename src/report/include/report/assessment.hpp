@@ -1,9 +1,11 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "catalogue/doubts.hpp"
 #include "pqledger/capacity.hpp"
 
 namespace pqledger::report {
@@ -16,6 +18,17 @@ struct Row {
 
   [[nodiscard]] std::optional<double> time_us(Operation operation) const;
   [[nodiscard]] std::optional<Estimate> ratio(Operation operation) const;
+
+  /// The operation behind C2, or else plain verification.
+  [[nodiscard]] Operation check() const { return bounds.verified_by.value_or(Operation::verify); }
+
+  /// The same without a lever: plain verification, or key recovery.
+  [[nodiscard]] Operation plain_check() const {
+    return check() == Operation::recover ? Operation::recover : Operation::verify;
+  }
+
+  /// The worst among the timings of check() and of the further operations.
+  [[nodiscard]] Conditions conditions(std::initializer_list<Operation> further = {}) const;
 };
 
 /// Schemes set against one ledger.
@@ -37,7 +50,22 @@ struct Assessment {
   [[nodiscard]] std::vector<Costs> costs() const;
 
   /// What time ratios refer to, for people.
-  [[nodiscard]] std::string time_baseline() const;
+  [[nodiscard]] std::string time_baseline(Operation operation = Operation::verify) const;
+
+  /// Whether checks are set against key recovery, as that is what the ledger does today.
+  [[nodiscard]] bool is_against_recovery() const;
+
+  /// Makes `level_matched` and the rows' ratios agree with what they are to refer to.
+  void set_time_baseline(bool is_level_matched);
+
+  /// The checks that the ledger could use, and the further operations.
+  [[nodiscard]] catalogue::Uses uses(std::vector<Operation> further = {}) const;
+
+  /// `origin`, marked if any timing in use is as observed.
+  [[nodiscard]] std::string timings(std::vector<Operation> further = {}) const;
+
+  /// Warnings about the timings in use.
+  [[nodiscard]] std::vector<std::string> doubts(std::vector<Operation> further) const;
 
   /// Other costs on the same ledger, against the same baseline.
   [[nodiscard]] Assessment with(const std::vector<Costs>& other) const;

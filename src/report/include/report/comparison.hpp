@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "document/document.hpp"
+#include "measure/analysis.hpp"
 #include "pqledger/costs.hpp"
 #include "pqledger/ledger.hpp"
 
-/// Sources of timings side by side. Only ratios, each to its own source's baseline, are compared:
-/// a time from one source is never divided by a time from another.
+/// Sources of timings side by side. Ratios, each to its own source's baseline, are compared. Only
+/// the gate divides a time from one source by a time from another.
 namespace pqledger::report {
 
 struct ComparedSource {
@@ -21,6 +22,8 @@ struct ComparedSource {
   std::string cpu;               ///< Empty if unknown.
   std::vector<Costs> costs;      ///< The chosen schemes, with their ratios.
   std::vector<Costs> available;  ///< All that it holds, so the baseline too if that is not chosen.
+  measure::Quietness quietness;  ///< For the clock speed of its quiet timings.
+  std::vector<std::string> unreadable;      ///< Its damaged rows that may be of the chosen schemes.
   std::vector<document::Finding> findings;  ///< The same ones, in one order, in every source.
 };
 
@@ -73,19 +76,21 @@ struct ComparedSeries {
 /// One series of the first source, set against one later source.
 struct GateCheck {
   enum class Result {
-    within,        ///< The estimate has not grown by more than the margin.
-    inconclusive,  ///< It has, but the intervals allow that the ratio has not.
-    slower,        ///< It has, and so has every value that the intervals allow.
+    within,        ///< Nothing has grown by more than the margin, as far as the intervals reach.
+    inconclusive,  ///< The runs cannot decide; `cause` says why.
+    slower,        ///< The ratio or the time has, at every value that the intervals allow.
     absent,        ///< The later source lacks the series.
-    no_ratio,      ///< The first source has the baseline, but not this operation of it.
-    no_baseline,   ///< Any other ratio that is missing. Like `slower`, it fails the gate.
+    no_ratio,      ///< The machines differ, and the first's baseline lacks this operation.
+    no_baseline,   ///< Any other ratio that is missing.
   };
   std::string source;
   ComparedSeries series;  ///< Its two cells are the first source's and the later one's.
   Result result = Result::within;
-  /// The later ratio over the first. Its interval runs between the far ends of theirs, with the
-  /// point value for one that has none.
+  std::string cause;
+  /// The later ratio over the first. Its interval adds their errors in quadrature.
   std::optional<Estimate> growth;
+  /// The same for the times, at equal clock speed where that is known. Empty if the CPUs differ.
+  std::optional<Estimate> time_growth;
 };
 
 /// "within", "inconclusive", "slower", "absent", "no ratio" or "no baseline".
@@ -93,11 +98,14 @@ struct GateCheck {
 
 struct Gate {
   double margin = 0;
-  std::vector<GateCheck> checks;  ///< The baseline's own series are not among them.
+  std::vector<GateCheck> checks;
   std::vector<std::string> failures;
-  std::vector<std::string> reservations;  ///< What was left unsettled, without failing.
+  std::vector<std::string> undecided;     ///< What the runs cannot tell. It does not pass either.
+  std::vector<std::string> reservations;  ///< What a pass does not cover.
 
-  [[nodiscard]] bool passed() const { return failures.empty(); }
+  [[nodiscard]] bool passed() const { return failures.empty() && undecided.empty(); }
+  /// "passed", "failed" or "undecided".
+  [[nodiscard]] std::string outcome() const;
   [[nodiscard]] std::string verdict() const;
 };
 

@@ -17,18 +17,20 @@ using Clusters = std::vector<std::vector<double>>;
 
 /// For each draw, how often it picks each cluster. Series that share a selection see the same
 /// clusters in every draw, so drift that is common to them cancels in their ratio.
-using Selection = std::vector<std::vector<int>>;
+using Selection = std::vector<std::vector<float>>;
 
 [[nodiscard]] Selection select_clusters(std::size_t clusters, std::size_t draws, Rng rng);
 
-/// One median a draw; NaN where the picked clusters are all empty. The distribution is exactly that
-/// of resampling every value, but the cost grows only with the logarithm of their number.
-[[nodiscard]] std::vector<double> bootstrap_medians(Clusters clusters, const Selection& selection,
-                                                    Rng rng);
+/// One median a draw; NaN where the picked clusters are all empty. `sorted` is all their values in
+/// ascending order. Resampling within the picks only moves the median's rank by a binomial count,
+/// which is drawn from its normal limit, so a draw's cost does not grow with the values.
+[[nodiscard]] std::vector<double> bootstrap_medians(const Clusters& clusters,
+                                                    std::span<const double> sorted,
+                                                    const Selection& selection, Rng rng);
 
-/// Adds an error that the resampling cannot see: multiplies each draw by exp(`error` t), with t
-/// from Student's distribution. `freedom` says how well `error` itself is known, and is at least 1.
-void widen(std::span<double> draws, double error, std::size_t freedom, Rng rng);
+/// The interval around a positive `value`, on a logarithmic scale: each side is stretched by
+/// `factor`, and an independent error whose 95 % half-width is `error` is added in quadrature.
+[[nodiscard]] Interval widen(const Interval& interval, double value, double factor, double error);
 
 /// The relative standard error of the median of a sample of positive values, taking them to be
 /// log-normal. Needs two values. A few wild ones among many are pulled in first.

@@ -9,9 +9,14 @@
 
 namespace pqledger::stats {
 
+inline constexpr double kNormal975 = 1.959964;
+
 /// The `p` quantile of ascending values, interpolated between neighbours (Hyndman and Fan's type 7,
 /// NumPy's default). Throws std::invalid_argument if there are none or `p` is outside [0, 1].
 [[nodiscard]] double quantile(std::span<const double> sorted, double p);
+
+/// The same of values in any order, which it rearranges.
+[[nodiscard]] double select_quantile(std::span<double> values, double p);
 
 /// Of values in any order. Throws std::invalid_argument if there are none.
 [[nodiscard]] double median(std::vector<double> values);
@@ -28,6 +33,9 @@ struct Summary {
 
 /// Of values in any order; none is discarded. Throws std::invalid_argument if there are none.
 [[nodiscard]] Summary summarize(std::vector<double> values);
+
+/// The 97.5th percentile of Student's t, with at least one degree of freedom.
+[[nodiscard]] double student_975(std::size_t freedom);
 
 /// Student's 95% interval of the mean. Empty for a single value.
 [[nodiscard]] std::optional<Interval> mean_interval(const Summary& summary);
