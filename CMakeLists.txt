@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pqledger VERSION 0.1.0 LANGUAGES CXX
+project(pqledger VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "What runs out first when a ledger moves to post-quantum signatures")
 
 option(PQLEDGER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

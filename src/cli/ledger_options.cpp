@@ -145,17 +145,6 @@ void edit_levers(Editor& editor, Ledger& ledger) {
   editor.set("--migrated", levers.migrated, parse_share);
 }
 
-/// A profile may name a family or use any accepted spelling, which only the catalogue knows.
-void spell_out(std::vector<std::string>& schemes) {
-  std::vector<std::string> names;
-  for (const std::string& name : schemes) {
-    for (const catalogue::Request& request : catalogue::Catalogue::shared().select(name)) {
-      names.push_back(request.scheme.name);
-    }
-  }
-  schemes = std::move(names);
-}
-
 Options rule_options() {
   return {{"--ledger", "NAME|FILE", "One that `pqledger ledgers` lists, or a TOML file"},
           {"--block-size", "BYTES", "Such as 2MB or 1MiB; on Bitcoin the weight, such as 8M"},
@@ -190,28 +179,11 @@ Options lever_options() {
 
 }  // namespace
 
-Ledger spelled_out(Ledger ledger, const std::string& source) {
-  const char* key = "baseline";
-  try {
-    ledger.baseline = catalogue::Catalogue::shared().select_one(ledger.baseline).text();
-    key = "schemes";
-    for (Verifier& verifier : ledger.verifiers) {
-      spell_out(verifier.schemes);
-    }
-    if (ledger.levers.proof) {
-      spell_out(ledger.levers.proof->schemes);
-    }
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}: {}", source, key, error.what()));
-  }
-  return ledger;
-}
-
 Options ledger_options() { return rule_options() + lever_options(); }
 
 Ledger read_ledger(const Arguments& arguments, Ledger fallback) {
   Ledger ledger = arguments.parsed("--ledger", load_ledger).value_or(std::move(fallback));
-  ledger = spelled_out(ledger, arguments.text_or("--ledger", ledger.name));
+  ledger = profile::spelled_out(ledger, arguments.text_or("--ledger", ledger.name));
   // A ledger has one scheme, whatever the times are set against.
   if (const std::string named = read_baseline(arguments, ledger.baseline);
       named != catalogue::kLevelMatched) {

@@ -57,9 +57,6 @@ template <typename Parse>
 /// Every option that is read above.
 [[nodiscard]] Options common_options(const std::string& default_schemes);
 
-/// With its schemes' canonical names. Throws InputError, naming `source`, for an unknown one.
-[[nodiscard]] Ledger spelled_out(Ledger ledger, const std::string& source);
-
 /// `--ledger`, all that changes its rules, and the levers.
 [[nodiscard]] Options ledger_options();
 /// `--ledger`, or else `fallback`, with the changes that the other options and `--baseline` make.

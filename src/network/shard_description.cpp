@@ -145,32 +145,46 @@ bool is_consistent(const Campaign& campaign) {
          });
 }
 
+/// The innermost key at which `other` does not have what `one` has; empty if it has it all.
 // NOLINTNEXTLINE(misc-no-recursion): the parser bounds the depth.
 std::string difference_under(const std::string& key, const Tree& one, const Tree& other) {
-  if (to_json(one) == to_json(other)) {
-    return {};
-  }
-  std::string inner;
   const auto* items = std::get_if<Tree::Array>(&one.value);
   const auto* other_items = std::get_if<Tree::Array>(&other.value);
+  const auto* members = std::get_if<Tree::Object>(&one.value);
+  const auto* others = std::get_if<Tree::Object>(&other.value);
+  std::string inner;
   if (items != nullptr && other_items != nullptr && items->size() == other_items->size()) {
     for (std::size_t i = 0; inner.empty() && i < items->size(); ++i) {
       inner = difference_under(key, (*items)[i], (*other_items)[i]);
     }
-  }
-  const auto* members = std::get_if<Tree::Object>(&one.value);
-  const auto* others = std::get_if<Tree::Object>(&other.value);
-  if (members != nullptr && others != nullptr) {
+  } else if (members != nullptr && others != nullptr) {
     // Any change to a ledger also changes its name, which says less than the change does.
-    const std::size_t count = std::min(members->size(), others->size());
-    for (std::size_t i = 0; (inner.empty() || inner == "name") && i < count; ++i) {
+    for (std::size_t i = 0; (inner.empty() || inner == "name") && i < members->size(); ++i) {
       const auto& [name, value] = (*members)[i];
+      const auto twin = std::ranges::find(*others, name, &Tree::Member::key);
       const std::string found =
-          name == (*others)[i].key ? difference_under(name, value, (*others)[i].value) : name;
+          twin == others->end() ? name : difference_under(name, value, twin->value);
       inner = found.empty() ? inner : found;
     }
+  } else if (to_json(one) != to_json(other)) {
+    inner = key;
   }
-  return inner.empty() ? key : inner;
+  return inner;
+}
+
+/// Without what is only printed, which releases word differently.
+Tree substance_of(Campaign campaign) {
+  campaign.tool_version.clear();
+  campaign.notes.clear();
+  campaign.warnings.clear();
+  for (Entrant& entrant : campaign.entrants) {
+    entrant.label.clear();
+    entrant.figure.clear();
+  }
+  for (Axis& axis : campaign.axes) {
+    axis.title.clear();
+  }
+  return describe(campaign);
 }
 
 }  // namespace
@@ -181,6 +195,7 @@ Tree describe(const Campaign& campaign) {
     metrics[i] = to_string(static_cast<Metric>(i));
   }
   return {Tree::Object{{"tool_version", {campaign.tool_version}},
+                       {"model_version", {campaign.model_version}},
                        {"metrics", list_tree(metrics)},
                        {"seed", {static_cast<std::int64_t>(campaign.seed)}},
                        {"schemes", list_tree(campaign.entrants)},
@@ -196,6 +211,7 @@ Campaign read_description(const Tree& description, const std::string& file) {
   const Fields fields(description, file);
   Campaign campaign{
       .tool_version = fields.text("tool_version"),
+      .model_version = fields.optional_integer("model_version", 1, Limits::max()).value_or(1),
       .seed = static_cast<std::uint64_t>(fields.integer("seed", Limits::min(), Limits::max())),
       .compares_sizes = fields.flag("compares_sizes"),
       .notes = fields.texts("notes"),
@@ -220,16 +236,20 @@ Campaign read_description(const Tree& description, const std::string& file) {
     fields.fail("points", "do not match the sweep and the schemes; run the shards again");
   }
   check_size(campaign.points.size(), campaign.entrants.size(), campaign.runs_each());
-  if (const std::string key = first_difference(description, describe(campaign)); !key.empty()) {
+  if (const std::string key = difference_under("campaign", description, describe(campaign));
+      !key.empty()) {
     throw InputError(fmt::format(
-        "{}: this program reads '{}' differently; merge with the one that wrote the shards", file,
+        "{}: this release cannot read its '{}'; merge with the one that wrote the shards", file,
         key));
   }
   return campaign;
 }
 
-std::string first_difference(const Tree& one, const Tree& other) {
-  return difference_under("campaign", one, other);
+std::string first_difference(const Campaign& one, const Campaign& other) {
+  const Tree first = substance_of(one);
+  const Tree second = substance_of(other);
+  const std::string key = difference_under("campaign", first, second);
+  return key.empty() ? difference_under("campaign", second, first) : key;
 }
 
 }  // namespace pqledger::network

@@ -159,7 +159,7 @@ bool is_finished(const std::string& path, const Campaign& campaign, Shard shard)
   } catch (const InputError& error) {
     throw InputError(fmt::format("damaged shard: {}; {}", error.what(), kRemedy));
   }
-  if (const std::string key = first_difference(file.description, describe(campaign));
+  if (const std::string key = first_difference(read_description(file.description, path), campaign);
       !key.empty()) {
     throw InputError(fmt::format("{}: belongs to another campaign, which differs in '{}'; {}", path,
                                  key, kRemedy));

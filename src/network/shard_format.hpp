@@ -10,11 +10,11 @@ namespace pqledger::network {
 
 [[nodiscard]] Tree describe(const Campaign& campaign);
 
-/// Gives a campaign with the same description. Throws InputError naming `file`.
+/// Gives a campaign whose description has all that this one has. Throws InputError naming `file`.
 [[nodiscard]] Campaign read_description(const Tree& description, const std::string& file);
 
-/// The innermost key at which two descriptions first differ; empty if they do not.
-[[nodiscard]] std::string first_difference(const Tree& one, const Tree& other);
+/// The innermost key at which they first differ in what their results depend on; empty if none.
+[[nodiscard]] std::string first_difference(const Campaign& one, const Campaign& other);
 
 struct ShardFile {
   Shard shard;

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
 #include "base/text.hpp"
 #include "network/shard.hpp"
 #include "shard_format.hpp"
@@ -19,9 +19,9 @@ struct Family {
     std::size_t index;
     std::vector<RunResult> runs;
   };
-  std::string fingerprint;
+  std::set<std::string> fingerprints;  ///< One for each release that wrote any.
   std::size_t count;
-  Tree description;
+  Campaign campaign;
   std::vector<Member> members;
 };
 
@@ -54,6 +54,24 @@ std::vector<std::string> shard_paths(std::span<const std::string> paths) {
   return files;
 }
 
+Family& family_of(const ShardFile& file, const std::string& path, std::vector<Family>& families) {
+  auto family = std::ranges::find_if(families, [&](const Family& one) {
+    return one.count == file.shard.count && one.fingerprints.contains(file.fingerprint);
+  });
+  if (family != families.end()) {
+    return *family;
+  }
+  Campaign campaign = read_description(file.description, path);
+  family = std::ranges::find_if(families, [&](const Family& one) {
+    return one.count == file.shard.count && first_difference(one.campaign, campaign).empty();
+  });
+  if (family == families.end()) {
+    family = families.insert(family, {{}, file.shard.count, std::move(campaign), {}});
+  }
+  family->fingerprints.insert(file.fingerprint);
+  return *family;
+}
+
 /// The largest comes first.
 std::vector<Family> read_families(std::span<const std::string> paths,
                                   std::vector<std::string>& problems) {
@@ -61,14 +79,8 @@ std::vector<Family> read_families(std::span<const std::string> paths,
   for (const std::string& path : shard_paths(paths)) {
     try {
       ShardFile file = read_shard(path);
-      auto family = std::ranges::find_if(families, [&](const Family& one) {
-        return one.fingerprint == file.fingerprint && one.count == file.shard.count;
-      });
-      if (family == families.end()) {
-        family = families.insert(
-            family, {file.fingerprint, file.shard.count, std::move(file.description), {}});
-      }
-      family->members.push_back({path, file.shard.index, std::move(file.runs)});
+      family_of(file, path, families)
+          .members.push_back({path, file.shard.index, std::move(file.runs)});
     } catch (const InputError& error) {
       problems.push_back(fmt::format("damaged shard: {}", error.what()));
     }
@@ -84,11 +96,17 @@ std::vector<Family> read_families(std::span<const std::string> paths,
 void name_strangers(std::span<const Family> families, std::vector<std::string>& problems) {
   const Family& main = families.front();
   for (const Family& other : families.subspan(1)) {
-    const std::string key = first_difference(main.description, other.description);
-    const std::string& model = main.members.front().path;
-    const std::string how = key.empty() ? fmt::format("is one of {}, and {} is one of {}",
-                                                      other.count, model, main.count)
-                                        : fmt::format("differs from {} in '{}'", model, key);
+    const std::string key = first_difference(main.campaign, other.campaign);
+    const std::string& known = main.members.front().path;
+    std::string how = fmt::format("differs from {} in '{}'", known, key);
+    if (key.empty()) {
+      how = fmt::format("is one of {}, and {} is one of {}", other.count, known, main.count);
+    } else if (main.campaign.model_version != other.campaign.model_version) {
+      how = fmt::format(
+          "comes from another model of the simulator than {} (pqledger {} and {}); run "
+          "all shards with one release",
+          known, other.campaign.tool_version, main.campaign.tool_version);
+    }
     for (const Family::Member& member : other.members) {
       problems.push_back(fmt::format("mismatched shard: {} {}", member.path, how));
     }
@@ -115,15 +133,8 @@ void name_gaps(const Family& family, std::vector<std::string>& problems) {
   }
 }
 
-Results conclude_family(const Family& family, const std::string& tool_version) {
-  const std::string path = family.members.front().path;
-  if (const std::string made_by = Fields(family.description, path).text("tool_version");
-      made_by != tool_version) {
-    throw InputError(
-        fmt::format("{}: pqledger {} wrote it, and this is {}; merge with that version", path,
-                    made_by, tool_version));
-  }
-  Campaign campaign = read_description(family.description, path);
+Results conclude_family(const Family& family) {
+  Campaign campaign = family.campaign;
   std::vector<RunResult> runs(campaign.total_runs());
   for (const Family::Member& member : family.members) {
     const std::size_t due = Shard{member.index, family.count}.runs_among(runs.size());
@@ -140,7 +151,7 @@ Results conclude_family(const Family& family, const std::string& tool_version) {
 
 }  // namespace
 
-Merged merge_shards(std::span<const std::string> paths, const std::string& tool_version) {
+Merged merge_shards(std::span<const std::string> paths) {
   Merged merged;
   const std::vector<Family> families = read_families(paths, merged.problems);
   if (families.empty()) {
@@ -149,7 +160,7 @@ Merged merge_shards(std::span<const std::string> paths, const std::string& tool_
   name_strangers(families, merged.problems);
   name_gaps(families.front(), merged.problems);
   if (merged.problems.empty()) {
-    merged.results = conclude_family(families.front(), tool_version);
+    merged.results = conclude_family(families.front());
   }
   return merged;
 }

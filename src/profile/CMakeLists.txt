@@ -1,6 +1,7 @@
 pqledger_library(profile
-  SOURCES built_in.cpp ledger.cpp ledger_reader.cpp ledger_writer.cpp protocol.cpp shelf.cpp
-  PUBLIC pqledger::base)
+  SOURCES built_in.cpp ledger.cpp ledger_reader.cpp ledger_writer.cpp protocol.cpp
+          scheme_names.cpp shelf.cpp
+  PUBLIC pqledger::catalogue)
 pqledger_embed(pqledger_profile proofs.toml)
 pqledger_embed_folder(pqledger_profile ledgers)
 pqledger_embed_folder(pqledger_profile protocols)

@@ -24,7 +24,8 @@ const profile::Shelf& profile::ledger_shelf() {
 }
 
 Ledger load_ledger(const std::string& name_or_path) {
-  return profile::read_ledger(profile::ledger_shelf().load(name_or_path), name_or_path);
+  return profile::spelled_out(
+      profile::read_ledger(profile::ledger_shelf().load(name_or_path), name_or_path));
 }
 
 Ledger profile::read_ledger_in(const Fields& fields, const std::string& file,
@@ -36,7 +37,7 @@ Ledger profile::read_ledger_in(const Fields& fields, const std::string& file,
     });
   }
   const Tree tree = shelf.extended(fields.at("ledger"), file);
-  Ledger ledger = read_ledger(tree, file);
+  Ledger ledger = spelled_out(read_ledger(tree, file));
   ledger.name = Fields(tree, file).text_or("name", name);
   return ledger;
 }

@@ -10,7 +10,7 @@ class StoredFiles : public Program {
  protected:
   void SetUp() override {
     ASSERT_EQ(
-        shell("cp '" PQLEDGER_FIXTURES "'/* . && cp '" PQLEDGER_PLUGIN_44 "' libkept.so").status,
+        shell("cp -r '" PQLEDGER_FIXTURES "'/* . && cp '" PQLEDGER_PLUGIN_44 "' libkept.so").status,
         0);
   }
 };

@@ -5,6 +5,7 @@
 #include "pqledger/catalogue.hpp"
 #include "profile/proofs.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 
 // The expected figures are the worked examples of the ledgers' facts sheet (2026-12-25), or are
 // worked out beside the check.
@@ -238,6 +239,22 @@ TEST(LeverEffects, FasterVerificationNeedsItsTiming) {
 
 TEST(LeverEffects, ATransactionMustTakeSomeRoom) {
   EXPECT_REFUSED(on(pulled({.compression = {1, 1, 1}}), "ML-DSA-44"), "no room");
+}
+
+TEST(Ledgers, ARuleForAFamilyPricesItsMembersInTheLibraryToo) {
+  testing::Scratch scratch;
+  const auto gas = [&](const std::string& schemes) {
+    const Ledger ledger = load_ledger(scratch.write(
+        "l.toml",
+        "extends = 'ethereum'\n[verifiers.ml-dsa]\ncosts.gas = 900000\nschemes = " + schemes));
+    return capacity(std::vector{Costs{.scheme = find_scheme("ML-DSA-65")}},
+                    find_scheme("secp256k1"), ledger)
+        .at(0)
+        .tx_cost;
+  };
+  // The base price, the rule's, and 16 gas for each byte of the signature and the key.
+  EXPECT_EQ(gas("['ML-DSA']"), 21'000 + 900'000 + 16 * (3309 + 1952));
+  EXPECT_EQ(gas("['my own', 'mldsa65']"), gas("['ML-DSA-65']"));
 }
 
 }  // namespace

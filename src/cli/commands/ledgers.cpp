@@ -6,6 +6,7 @@
 
 #include "command.hpp"
 #include "options.hpp"
+#include "profile/ledger_tree.hpp"
 #include "profile/shelf.hpp"
 #include "report/consensus.hpp"
 #include "report/documents.hpp"
@@ -42,7 +43,7 @@ int run_ledgers(const Arguments& arguments) {
     std::vector<Ledger> ledgers;
     ledgers.reserve(names.size());
     for (const std::string& name : names) {
-      ledgers.push_back(spelled_out(load_ledger(name), name));
+      ledgers.push_back(profile::spelled_out(load_ledger(name), name));
     }
     return report::ledgers_document(ledgers);
   });
@@ -53,7 +54,7 @@ int run_scenarios(const Arguments& arguments) {
     std::vector<network::Scenario> scenarios;
     for (const std::string& name : names) {
       Ledger& ledger = scenarios.emplace_back(network::load_scenario(name)).ledger;
-      ledger = spelled_out(ledger, name);
+      ledger = profile::spelled_out(ledger, name);
     }
     return report::scenarios_document(scenarios);
   });

@@ -125,8 +125,7 @@ int run_merge(const Arguments& arguments) {
   (void)read_format(arguments);
   const Page page(arguments, "simulate");
   const network::Merged merged = network::merge_shards(
-      arguments.files().empty() ? std::vector<std::string>{kShardFolder} : arguments.files(),
-      measure::tool_version());
+      arguments.files().empty() ? std::vector<std::string>{kShardFolder} : arguments.files());
   if (!merged.results) {
     for (const std::string& problem : merged.problems) {
       print_error(problem);

@@ -37,9 +37,13 @@ struct Point {
   std::vector<Workload> workloads;  ///< One for each entrant.
 };
 
+/// It rises with any change to the simulator that would give a run another result.
+inline constexpr std::int64_t kModelVersion = 1;
+
 /// All that a result depends on, and all that is printed with it.
 struct Campaign {
   std::string tool_version;
+  std::int64_t model_version = kModelVersion;
   std::uint64_t seed = 0;
   std::vector<Entrant> entrants;
   std::vector<Axis> axes;

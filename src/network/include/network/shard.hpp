@@ -32,7 +32,6 @@ struct Merged {
 
 /// `paths` are files, or folders that stand for their files named `shard-*`. Throws InputError if
 /// they hold none, or if another version of the program wrote them.
-[[nodiscard]] Merged merge_shards(std::span<const std::string> paths,
-                                  const std::string& tool_version);
+[[nodiscard]] Merged merge_shards(std::span<const std::string> paths);
 
 }  // namespace pqledger::network
