@@ -8,8 +8,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include "base/line_reader.hpp"
 #include "blocks/read.hpp"
+#include "io/line_reader.hpp"
 #include "support/bitcoin.hpp"
 #include "support/scratch.hpp"
 

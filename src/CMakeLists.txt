@@ -1,4 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(io)
 add_subdirectory(stats)
 add_subdirectory(catalogue)
 add_subdirectory(profile)

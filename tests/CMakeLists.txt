@@ -20,6 +20,7 @@ function(pqledger_test name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(io)
 add_subdirectory(stats)
 add_subdirectory(catalogue)
 add_subdirectory(profile)

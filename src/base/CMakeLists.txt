@@ -1,9 +1,5 @@
 pqledger_library(base
-  SOURCES csv.cpp csv_numbers.cpp
-          fields.cpp hex.cpp json_reader.cpp json_writer.cpp
-          line_reader.cpp names.cpp output.cpp parallel.cpp random.cpp
-          shell.cpp text.cpp toml.cpp toml_writer.cpp units.cpp limits.cpp
+  SOURCES hex.cpp limits.cpp names.cpp parallel.cpp random.cpp sha256.cpp shell.cpp text.cpp units.cpp
   PUBLIC fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson
-          tomlplusplus::tomlplusplus TBB::tbb ZLIB::ZLIB)
+  PRIVATE ICU::uc OpenSSL::Crypto TBB::tbb)
 pqledger_batch(pqledger_base)

@@ -2,20 +2,13 @@
 
 #include <charconv>
 
+#include <fmt/format.h>
+
 #include "pqledger/error.hpp"
 
 namespace pqledger {
 
-std::string to_hex(ByteView bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  text.reserve(2 * bytes.size());
-  for (const std::uint8_t byte : bytes) {
-    text += kDigits[byte >> 4U];
-    text += kDigits[byte & 15U];
-  }
-  return text;
-}
+std::string to_hex(ByteView bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
 
 Bytes from_hex(std::string_view text) {
   if (text.size() % 2 != 0) {

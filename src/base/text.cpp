@@ -1,43 +1,26 @@
 #include "base/text.hpp"
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <clocale>
+#include <cstdint>
 #include <cwchar>
+
+#include <unicode/utf8.h>
 
 namespace pqledger {
 namespace {
-
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 struct Character {
   char32_t code;
   std::size_t bytes;
 };
 
-/// The first character of non-empty text (RFC 3629). An invalid byte reads as one NUL.
+/// The first character of non-empty text. An invalid byte reads as one NUL.
 Character first_character(std::string_view text) {
-  constexpr Character kInvalid{0, 1};
-  constexpr std::array<char32_t, 5> kLowest{0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-  if (bytes == 0) {
-    return {lead, 1};
-  }
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) {
-    return kInvalid;
-  }
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) {
-    if (!is_continuation(byte)) {
-      return kInvalid;
-    }
-    code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code < kLowest.at(bytes) || code > 0x10FFFF || surrogate ? kInvalid
-                                                                  : Character{code, bytes};
+  const auto* units = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t bytes = 0;
+  UChar32 code = 0;
+  U8_NEXT(units, bytes, text.size(), code);
+  return code < 0 ? Character{0, 1} : Character{static_cast<char32_t>(code), bytes};
 }
 
 bool is_control(char32_t code) {
@@ -116,39 +99,6 @@ std::string in_few_words(std::vector<std::string> parts, std::size_t most) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  unsigned tail = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xFF80U >> tail) | (code >> (6 * tail)));
-  while (tail-- > 0) {
-    text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3FU));
-  }
-}
-
-std::string utf8_or_windows_1252(std::string text) {
-  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-  std::string_view rest(std::ranges::find_if_not(text, is_ascii), text.end());
-  while (!rest.empty() &&
-         (is_ascii(static_cast<unsigned char>(rest.front())) || first_character(rest).bytes > 1)) {
-    rest.remove_prefix(first_character(rest).bytes);
-  }
-  if (rest.empty()) {
-    return text;
-  }
-  // Bytes 0x80 to 0x9F, as in the WHATWG's Encoding Standard. Each other byte is its code point.
-  constexpr std::u32string_view kUnlikeLatin1 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(kUnlikeLatin1.size() == 32);
-  std::string converted;
-  for (const char letter : text) {
-    const char32_t byte = static_cast<unsigned char>(letter);
-    append_utf8(converted, byte >= 0x80 && byte < 0xA0 ? kUnlikeLatin1[byte - 0x80] : byte);
-  }
-  return converted;
 }
 
 std::string printable(std::string_view text) {

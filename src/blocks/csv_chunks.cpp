@@ -18,27 +18,18 @@ bool has_odd_quotes(const TextLine& line) { return std::ranges::count(line.text,
 
 }  // namespace
 
-CsvChunks::CsvChunks(Source& source, CsvHeaderTest is_header)
+CsvChunks::CsvChunks(ByteSource& source, CsvHeaderTest is_header)
     : source_(source), is_header_(std::move(is_header)) {}
 
 std::string CsvChunks::next_line() {
   const std::uint64_t start = source_.offset();
   ++line_;
-  std::string line;
-  for (std::string_view text = source_.peek_text(); !text.empty(); text = source_.peek_text()) {
-    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    line.append(text.begin(), end);
-    source_.skip(static_cast<std::size_t>(end - text.begin()));
-    if (line.size() > kLongestCsvLine) {
-      source_.fail_at(start, fmt::format("line {} is longer than the 500 kB allowed", line_));
-    }
-    if (end != text.end()) {
-      source_.skip(source_.peek_text(2).starts_with("\r\n") ? 2 : 1);
-      return table_line(std::move(line));
-    }
+  ByteSource::Line line = source_.read_line(kLongestCsvLine);
+  if (line.text.size() > kLongestCsvLine) {
+    source_.fail_at(start, fmt::format("line {} is longer than the 500 kB allowed", line_));
   }
-  unended_ = !trim(line).empty();
-  return table_line(std::move(line));
+  unended_ = !line.ended && !trim(line.text).empty();
+  return table_line(std::move(line.text));
 }
 
 void CsvChunks::read_lines() {

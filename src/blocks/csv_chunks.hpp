@@ -7,15 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "base/csv.hpp"
-#include "source.hpp"
+#include "io/byte_source.hpp"
+#include "io/csv.hpp"
 
 namespace pqledger::blocks {
 
 /// A CSV table of any length, as a series of short tables with the same header.
 class CsvChunks {
  public:
-  CsvChunks(Source& source, CsvHeaderTest is_header);
+  CsvChunks(ByteSource& source, CsvHeaderTest is_header);
 
   /// Nothing at the end, or at once if there is no header. Throws SourceError.
   [[nodiscard]] std::optional<CsvTable> next();
@@ -31,7 +31,7 @@ class CsvChunks {
   void read_lines();
   void keep_header(const CsvTable& table);
 
-  Source& source_;
+  ByteSource& source_;
   CsvHeaderTest is_header_;
   std::vector<TextLine> lines_;
   std::vector<std::uint64_t> offsets_;  ///< Beside the lines.

@@ -3,13 +3,13 @@
 #include <string_view>
 
 #include "blocks/read.hpp"
-#include "source.hpp"
+#include "io/byte_source.hpp"
 
 namespace pqledger::blocks {
 
 /// One file on its way through a reader. Readers report bad input with `source.fail`.
 struct Reading {
-  Source& source;
+  ByteSource& source;
   const ReadOptions& options;
   const OnBlock& on_block;
   FileSummary& summary;

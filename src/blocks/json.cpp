@@ -33,7 +33,7 @@ bool begins_with_receipt(const std::string& path) {
     return false;  // A pipe can be read only once.
   }
   try {
-    Source source(path);
+    ByteSource source(path);
     source.decode_text();
     const ReadOptions options;
     const OnBlock on_block;

@@ -22,7 +22,7 @@ constexpr std::string_view kWantedJson =
 /// Feeds the parser from the source's buffer, and bounds what its lexer holds.
 class JsonCursor {
  public:
-  explicit JsonCursor(Source& source) : source_(source) {}
+  explicit JsonCursor(ByteSource& source) : source_(source) {}
 
   class Iterator {
    public:
@@ -75,7 +75,7 @@ class JsonCursor {
     return !ran_out_;
   }
 
-  Source& source_;
+  ByteSource& source_;
   std::string_view window_;
   std::size_t used_ = 0;
   std::uint64_t string_end_ = 0;
@@ -121,7 +121,7 @@ class JsonRouter {
       : reading_(reading), reader_for_(reader_for), cursor_(reading.source) {}
 
   void read_all() {
-    Source& source = reading_.source;
+    ByteSource& source = reading_.source;
     for (source.skip_space(); !source.at_end(); source.skip_space()) {
       const std::string_view text = source.peek_text(3);
       if (text.starts_with("\xEF\xBB\xBF")) {  // Left within by joining files.

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/tree.hpp"
 #include "formats.hpp"
+#include "io/tree.hpp"
 #include "pqledger/error.hpp"
 
 /// Blocks from JSON of any length, a transaction at a time.

@@ -64,22 +64,15 @@ std::optional<XorKey> key_in_file(const fs::path& path) {
                                                                  : std::nullopt;
 }
 
-bool starts_like_text(ByteView start) {
-  const auto zero_at = [&](std::size_t i) { return i < start.size() && start[i] == 0; };
-  const auto is_control = [](std::uint8_t byte) {
-    return byte < '\t' || (byte > '\r' && byte < ' ');
-  };
-  const std::uint64_t mark =
-      bitcoin::little_endian(start.first(std::min<std::size_t>(start.size(), 2)));
-  const bool utf16 =
-      mark == 0xFEFF || mark == 0xFFFE ||
-      (zero_at(0) != zero_at(1) && zero_at(0) == zero_at(2) && zero_at(1) == zero_at(3));
-  return utf16 || std::ranges::none_of(start, is_control);
+bool starts_like_text(ByteSource& source) {
+  source.decode_text();
+  return std::ranges::none_of(
+      source.peek_text(bitcoin::kTellingBytes).substr(0, bitcoin::kTellingBytes),
+      [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < ' '); });
 }
 
 void read_text(Reading& reading) {
-  Source& source = reading.source;
-  source.decode_text();
+  ByteSource& source = reading.source;
   // A CSV keeps its first blank lines and tabs, so that lines and columns are counted rightly.
   const auto past_space = [&source] {
     constexpr std::size_t kMostSpace = 4096;
@@ -107,7 +100,7 @@ void read_text(Reading& reading) {
 
 /// `path` is empty for input that has no folder.
 void read_any(Reading& reading, const fs::path& path) {
-  Source& source = reading.source;
+  ByteSource& source = reading.source;
   if (is_numbered_dat(path, "rev")) {
     source.fail("Bitcoin Core's undo data holds no blocks; name the blk files, or their folder");
   }
@@ -134,7 +127,7 @@ void read_any(Reading& reading, const fs::path& path) {
   }
   if (key && bitcoin::starts_like_blk(start, *key)) {
     bitcoin::read_blk(reading, *key);
-  } else if (starts_like_text(start)) {
+  } else if (starts_like_text(source)) {
     read_text(reading);
   } else {
     source.fail(
@@ -143,7 +136,7 @@ void read_any(Reading& reading, const fs::path& path) {
   }
 }
 
-FileSummary summarize(Source& source, const fs::path& path, const ReadOptions& options,
+FileSummary summarize(ByteSource& source, const fs::path& path, const ReadOptions& options,
                       const OnBlock& on_block) {
   FileSummary summary{.name = source.name()};
   Reading reading{source, options, on_block, summary};
@@ -203,7 +196,7 @@ std::vector<std::string> list_files(std::span<const std::string> paths) {
 
 FileSummary read_file(const std::string& path, const ReadOptions& options,
                       const OnBlock& on_block) {
-  std::optional<Source> source;
+  std::optional<ByteSource> source;
   try {
     source.emplace(path);
   } catch (const InputError& error) {
@@ -214,7 +207,7 @@ FileSummary read_file(const std::string& path, const ReadOptions& options,
 
 FileSummary read_memory(const std::string& name, ByteView bytes, const ReadOptions& options,
                         const OnBlock& on_block) {
-  Source source(name, bytes);
+  ByteSource source(name, bytes);
   return summarize(source, {}, options, on_block);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <sodium/utils.h>
 
 namespace pqledger::blocks {
 namespace {
@@ -66,25 +67,14 @@ std::optional<Bytes> from_base58(std::string_view text) {
   return bytes;
 }
 
-/// RFC 4648, section 4.
 std::optional<Bytes> from_base64(std::string_view text) {
-  static constexpr DigitValues kValues =
-      digit_values("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
-  Bytes bytes;
-  unsigned bits = 0;
-  unsigned held = 0;
-  for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
-    const std::uint8_t digit = kValues[static_cast<unsigned char>(c)];
-    if (digit == kNoDigit) {
-      return std::nullopt;
-    }
-    bits = (bits << 6U) | digit;
-    held += 6;
-    if (held >= 8) {
-      held -= 8;
-      bytes.push_back(static_cast<std::uint8_t>(bits >> held));
-    }
+  Bytes bytes(text.size());
+  std::size_t size = 0;
+  if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
+                        nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
+    return std::nullopt;
   }
+  bytes.resize(size);
   return bytes;
 }
 

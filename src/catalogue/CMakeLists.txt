@@ -1,6 +1,6 @@
 pqledger_library(catalogue
   SOURCES baseline.cpp catalogue.cpp costs.cpp doubts.cpp hybrid.cpp published.cpp user_file.cpp
-  PUBLIC pqledger::base)
+  PUBLIC pqledger::io)
 pqledger_embed(pqledger_catalogue schemes.toml)
 pqledger_embed(pqledger_catalogue older-schemes.toml)
 pqledger_embed(pqledger_catalogue timings/paper.toml)

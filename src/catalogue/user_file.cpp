@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
 #include "base/text.hpp"
+#include "io/line_reader.hpp"
 
 namespace pqledger::catalogue {
 namespace {

@@ -3,9 +3,9 @@
 #include <array>
 #include <string_view>
 
-#include "base/fields.hpp"
 #include "base/names.hpp"
 #include "base/units.hpp"
+#include "io/fields.hpp"
 
 namespace pqledger::certs {
 namespace {

@@ -8,9 +8,9 @@
 #include <openssl/evp.h>
 
 #include "base/names.hpp"
+#include "base/sha256.hpp"
 #include "hashing.hpp"
 #include "pqledger/error.hpp"
-#include "providers/sha256.hpp"
 
 namespace pqledger::chain {
 namespace {
@@ -178,7 +178,7 @@ std::size_t Rules::unsigned_bytes() const {
          signature_length_bytes(*this);
 }
 
-Address address_of(ByteView public_key) { return providers::sha256(public_key); }
+Address address_of(ByteView public_key) { return sha256(public_key); }
 
 Hash prototype_hash(ByteView block) {
   return digest_of(EVP_sha3_256(), {block.first(kOwnHashAt), block.subspan(kCountAt)});
@@ -239,7 +239,7 @@ Bytes encode_block(const Rules& rules, const Header& header, std::span<const Byt
   for (const Bytes& transaction : transactions) {
     put_bytes(block, transaction);
     if (!is_prototype(rules)) {
-      ids.push_back(providers::sha256(transaction));
+      ids.push_back(sha256(transaction));
     }
   }
   std::ranges::copy(is_prototype(rules) ? prototype_hash(block) : compact_hash(block, ids),

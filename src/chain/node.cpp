@@ -11,11 +11,11 @@
 #include <fmt/core.h>
 
 #include "base/parallel.hpp"
+#include "base/sha256.hpp"
 #include "hashing.hpp"
 #include "measure/plan.hpp"
 #include "measure/sampling.hpp"
 #include "pqledger/error.hpp"
-#include "providers/sha256.hpp"
 #include "signatures.hpp"
 
 namespace pqledger::chain {
@@ -191,7 +191,7 @@ class Inspection {
       hashed_parties_[index] = parties;
       return job;
     }
-    ids_[index] = providers::sha256(transaction.whole);
+    ids_[index] = sha256(transaction.whole);
     if (rules_->key() == KeyMode::carried && address_of(job.key) != job.sender) {
       job.fault = Fault::key_mismatch;
     } else if (rules_->key() == KeyMode::stored) {

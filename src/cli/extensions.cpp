@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
 #include "catalogue/user_file.hpp"
 #include "console.hpp"
+#include "io/line_reader.hpp"
 #include "providers/plugin.hpp"
 #include "providers/provider.hpp"
 

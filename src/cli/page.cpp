@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "base/output.hpp"
 #include "base/text.hpp"
 #include "document/render.hpp"
+#include "io/output.hpp"
 #include "options.hpp"
 
 namespace pqledger::cli {

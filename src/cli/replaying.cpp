@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
 #include "console.hpp"
+#include "io/line_reader.hpp"
 
 namespace pqledger::cli {
 namespace {

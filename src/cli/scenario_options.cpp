@@ -9,10 +9,10 @@
 
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "io/line_reader.hpp"
 #include "options.hpp"
 #include "sweeping.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
 #include "base/shell.hpp"
-#include "base/toml_writer.hpp"
 #include "catalogue/baseline.hpp"
+#include "io/line_reader.hpp"
+#include "io/tree.hpp"
 #include "profile/ledger_tree.hpp"
 #include "profile/shelf.hpp"
 #include "requirements.hpp"

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "base/output.hpp"
 #include "catalogue/baseline.hpp"
 #include "choosing.hpp"
 #include "document/render.hpp"
+#include "io/output.hpp"
 #include "measure/run_file.hpp"
 #include "options.hpp"
 #include "page.hpp"

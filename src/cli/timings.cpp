@@ -8,10 +8,10 @@
 #include <fmt/core.h>
 
 #include "base/names.hpp"
-#include "base/output.hpp"
 #include "base/text.hpp"
 #include "catalogue/baseline.hpp"
 #include "catalogue/hybrid.hpp"
+#include "io/output.hpp"
 #include "measure/run_file.hpp"
 #include "options.hpp"
 #include "pqledger/catalogue.hpp"

@@ -195,6 +195,11 @@ Columns read_columns(std::span<const std::string> header) {
   const bool rows_name_operation =
       std::ranges::any_of(header, [](auto& cell) { return field_named(cell) == Field::operation; });
   for (std::size_t i = 0; i < header.size(); ++i) {
+    if (std::ranges::count(tokens_of(header[i]), "?s") > 0) {
+      throw InputError(
+          fmt::format("the unit in '{}' is garbled; save the file as CSV UTF-8, or write µs as us",
+                      printable(header[i])));
+    }
     auto time = time_named(header[i]);
     if (const auto field = field_named(header[i])) {
       if (const auto [place, is_new] = columns.fields.emplace(*field, i); !is_new) {

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "base/csv.hpp"
 #include "import/import.hpp"
+#include "io/csv.hpp"
 
 /// One reader a format. Each gives nothing for a file of another format, and throws InputError for
 /// one of its own that cannot be used.

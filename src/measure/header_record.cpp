@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
 #include "catalogue/catalogue.hpp"
+#include "io/fields.hpp"
 
 namespace pqledger::measure {
 namespace {

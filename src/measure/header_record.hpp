@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "measure/recording.hpp"
 
 namespace pqledger::measure {

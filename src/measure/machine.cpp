@@ -8,8 +8,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "base/output.hpp"
 #include "base/text.hpp"
+#include "io/output.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>

@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "base/random.hpp"
+#include "base/sha256.hpp"
 #include "pqledger/error.hpp"
 #include "pqledger/signer.hpp"
-#include "providers/sha256.hpp"
 
 namespace pqledger::measure {
 namespace {
@@ -55,7 +55,7 @@ template <std::size_t Chains>
 }  // namespace
 
 Probes control_probes() {
-  return {.hash = [buffer = Rng(0).bytes(65536)] { (void)providers::sha256(buffer); },
+  return {.hash = [buffer = Rng(0).bytes(65536)] { (void)sha256(buffer); },
           .ecdsa = [probe = std::make_shared<EcdsaProbe>()] { probe->run(); },
           .integer = spin<kIntegerProbeChains>,
           .chain = spin<1>};

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
-#include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "header_record.hpp"
+#include "io/fields.hpp"
+#include "io/line_reader.hpp"
 #include "measure/run_file.hpp"
 
 namespace pqledger::measure {

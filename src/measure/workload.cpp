@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "base/sha256.hpp"
 #include "catalogue/baseline.hpp"
 #include "pqledger/error.hpp"
-#include "providers/sha256.hpp"
 #include "stats/summary.hpp"
 
 namespace pqledger::measure {
@@ -124,7 +124,7 @@ void Workload::grow_together(const Growth& growth, std::size_t count, const Work
 
 void Workload::add_triple(Triple triple, const Growth& growth) {
   const auto call = [&](Operation operation) { call_once(operation, triple, growth.meter); };
-  triple.address = providers::sha256(triple.public_key);
+  triple.address = sha256(triple.public_key);
   call(Operation::verify);
   if (growth.prepare) {
     const Triple* twin =
@@ -189,8 +189,7 @@ void Workload::time_threads(std::span<const int> counts, double seconds,
 }
 
 bool Workload::recovers(const Triple& triple, ByteView signature, MutableBytes key) const {
-  return signer_->recover(triple.message, {}, signature, key) &&
-         providers::sha256(key) == triple.address;
+  return signer_->recover(triple.message, {}, signature, key) && sha256(key) == triple.address;
 }
 
 /// A scheme that never sends its key is checked as a ledger would: against the key's hash.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "network/scenario.hpp"
 
 namespace pqledger::network {

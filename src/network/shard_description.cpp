@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
+#include "io/fields.hpp"
 #include "profile/ledger_tree.hpp"
 #include "shard_format.hpp"
 

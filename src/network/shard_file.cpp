@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
-#include "base/line_reader.hpp"
-#include "base/output.hpp"
 #include "base/text.hpp"
+#include "io/fields.hpp"
+#include "io/line_reader.hpp"
+#include "io/output.hpp"
 #include "network/shard.hpp"
 #include "shard_format.hpp"
 

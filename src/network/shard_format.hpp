@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "network/campaign.hpp"
 
 namespace pqledger::network {

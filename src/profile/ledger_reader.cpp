@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
-#include "base/line_reader.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "io/fields.hpp"
+#include "io/line_reader.hpp"
 #include "profile/ledger_tree.hpp"
 #include "profile/proofs.hpp"
 #include "ranges.hpp"

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "base/fields.hpp"
-#include "base/line_reader.hpp"
+#include "io/fields.hpp"
+#include "io/line_reader.hpp"
 #include "profile/ledger_tree.hpp"
 
 namespace pqledger::profile {

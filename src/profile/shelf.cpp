@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.hpp"
 #include "base/names.hpp"
-#include "base/output.hpp"
 #include "base/text.hpp"
+#include "io/fields.hpp"
+#include "io/output.hpp"
 
 namespace pqledger::profile {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "base/fields.hpp"
 #include "crypto/bls12_381.hpp"
+#include "io/fields.hpp"
 #include "known_answer.hpp"
 #include "pqledger/signer.hpp"
 

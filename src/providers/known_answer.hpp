@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/fields.hpp"
+#include "io/fields.hpp"
 #include "pqledger/signer.hpp"
 
 namespace pqledger::providers {

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
+#include "io/line_reader.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::providers {

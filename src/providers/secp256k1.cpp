@@ -7,9 +7,9 @@
 
 #include "adapters.hpp"
 #include "base/random.hpp"
+#include "base/sha256.hpp"
 #include "crypto/length_checks.hpp"
 #include "pqledger/error.hpp"
-#include "providers/sha256.hpp"
 #include "secp256k1_context.hpp"
 #include "verifying_key.hpp"
 

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "base/line_reader.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "catalogue/catalogue.hpp"
+#include "io/line_reader.hpp"
 #include "known_answer.hpp"
 #include "providers/provider.hpp"
 

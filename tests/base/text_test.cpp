@@ -22,12 +22,6 @@ TEST(Text, PrintableKeepsLettersAndDisarmsControls) {
   EXPECT_EQ(display_width("表e\u0301"), 3U);  // Unicode Standard Annex 11: wide, narrow, combining.
 }
 
-TEST(Text, WhatIsNotUtf8IsTakenForWindows1252) {
-  EXPECT_EQ(utf8_or_windows_1252("µs – Zoë 🔑"), "µs – Zoë 🔑");
-  // Python's "cp1252" gives these.
-  EXPECT_EQ(utf8_or_windows_1252("\xB5s \x96 Zo\xEB \x80\x8E\x9F\xFF"), "µs – Zoë €ŽŸÿ");
-}
-
 TEST(Text, Lists) {
   EXPECT_THAT(split(" a, b ,,", ','), ::testing::ElementsAre("a", "b", "", ""));
   EXPECT_EQ(in_few_words({"A"}), "A");

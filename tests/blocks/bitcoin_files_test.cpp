@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "base/random.hpp"
-#include "base/tree.hpp"
 #include "bitcoin/hash_batch.hpp"
 #include "fuzz/blocks_invariants.hpp"
+#include "io/tree.hpp"
 #include "reading.hpp"
 #include "support/errors.hpp"
 #include "support/shared.hpp"
@@ -51,7 +51,7 @@ std::vector<std::pair<std::string, std::string>> spellings_of(const made::MadeBl
           {"hex", "\xEF\xBB\xBF\n  \"0x" + upper + "\"\n"},
           {"hex", in_lines(hex, 75)},
           {"hex", "\xFF\xFE" + as_utf16(in_lines(hex, 120))},
-          {"hex-gzip", as_gzip(as_utf16(hex, false))},
+          {"hex-gzip", as_gzip("\xFE\xFF" + as_utf16(hex, false))},
           {"hex", in_reply('"' + hex + '"')},
           {"getblock-json", block.json()},
           {"getblock-json", "\xFF\xFE" + as_utf16(in_reply(block.json()))}};

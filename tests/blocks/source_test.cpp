@@ -1,9 +1,8 @@
-#include "source.hpp"
-
 #include <filesystem>
 
 #include <gmock/gmock.h>
 
+#include "io/byte_source.hpp"
 #include "reading.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
@@ -12,7 +11,7 @@ namespace pqledger::blocks {
 namespace {
 
 std::string decoded_text(const std::string& stored) {
-  Source source("input", stored);
+  ByteSource source("input", stored);
   source.decode_text();
   std::string text;
   while (!source.at_end()) {
@@ -22,13 +21,13 @@ std::string decoded_text(const std::string& stored) {
   return text;
 }
 
-TEST(Source, HashesWhatIsStored) {
-  Source source("abc", std::string_view("abc"));
+TEST(ByteSource, HashesWhatIsStored) {
+  ByteSource source("abc", std::string_view("abc"));
   // FIPS 180-2, appendix B.1.
   EXPECT_EQ(source.finish(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
-TEST(Source, JoinsGzipMembersAndNoticesACut) {
+TEST(ByteSource, JoinsGzipMembersAndNoticesACut) {
   const std::string text(200'000, 'a');
   const std::string packed = as_gzip(text) + as_gzip("end");
   EXPECT_EQ(decoded_text(packed), text + "end");
@@ -36,7 +35,7 @@ TEST(Source, JoinsGzipMembersAndNoticesACut) {
                  "input: at byte 200003 after gunzip: the gzip data is damaged or cut short");
 }
 
-TEST(Source, RefusesGzipThatExpandsTooFar) {
+TEST(ByteSource, RefusesGzipThatExpandsTooFar) {
   const std::string member = as_gzip(std::string(1'000'000, 'a'));
   std::string packed;
   for (int i = 0; i < 21; ++i) {
@@ -45,12 +44,14 @@ TEST(Source, RefusesGzipThatExpandsTooFar) {
   EXPECT_REFUSED(decoded_text(packed), "expands more than the 100 times allowed");
 }
 
-TEST(Source, DecodesUtf16AcrossItsBuffers) {
+TEST(ByteSource, DecodesUtf16AcrossItsBuffers) {
   // The pair for U+1F600 straddles the first 65,536 bytes; then U+00E9 and half a pair.
   const std::string text(32'766, 'a');
   EXPECT_EQ(decoded_text("\xFF\xFE" + as_utf16(text) + made::unhex("3dd800dee9003dd8")),
             text + "\xF0\x9F\x98\x80\xC3\xA9\xEF\xBF\xBD");
-  EXPECT_REFUSED(decoded_text(as_utf16("abc") + "d"), "half a character");
+  EXPECT_EQ(decoded_text("\xFF\xFE" + as_utf16("abc") + "d"), "abc\uFFFD");
+  // Each of these takes more room as UTF-8.
+  EXPECT_EQ(decoded_text("\xFF\xFE" + std::string(200'000, 'N')).size(), 300'000U);
 }
 
 TEST(ListFiles, SortsAtEveryDepthAndLeavesOutWhatCoreKeepsBesideBlocks) {

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
-#include "base/fields.hpp"
+#include "io/fields.hpp"
 #include "support/scratch.hpp"
 
 namespace pqledger::testing {

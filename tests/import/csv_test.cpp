@@ -13,8 +13,7 @@ TEST(PlainCsv, EveryWayOfSavingGivesTheSameTime) {
   for (const char* text : {
            "scheme,verify_ms\nML-DSA-44,1.25\n",
            "Verify (µs),Algorithm\r\n1250,mldsa44",
-           "scheme,verify (\xB5s)\nML-DSA-44,1250\n",
-           "scheme;sign_us;verify \x96 \xB5s\r\nML-DSA-44;\x96;1\240250,0\r\n",
+           "R\xE9sultats\nscheme,verify_us,op\xE9rateur\nML-DSA-44,1250,Zo\xEB\n",
            "scheme,verify σ (ms),verify (ms),verify ± ms\nML-DSA-44,7,1.25,8\n",
            "scheme,verify [μs/op]\nML-DSA-44,1250\n",
            "scheme,verify/s\nML-DSA-44,800\n",
@@ -60,9 +59,10 @@ TEST(PlainCsv, RefusesWhatCannotBeReadOneWay) {
       {"scheme,verify/ms\nEd25519,1\n", "could be a time or a rate"},
       {"scheme,verify time/s\nEd25519,1\n", "could be a time or a rate"},
       {"scheme,verify_cycles\nEd25519,1\n", "no column is a time"},
-      {"scheme,verify (?s)\nEd25519,1\n", "no column is a time"},
-      {"scheme,verify (\uFFFDs)\nEd25519,1\n", "no column is a time"},
-      {"scheme,verify (\xE6s)\nEd25519,1\n", "no column is a time"},  // µ in code page 850.
+      {"scheme,verify (?s)\nEd25519,1\n", "CSV UTF-8"},
+      {"scheme,verify (\uFFFDs)\nEd25519,1\n", "CSV UTF-8"},
+      {"scheme,sign_ms,verify (\xB5s)\nEd25519,1,1\n", "CSV UTF-8"},  // µ in Windows-1252.
+      {"scheme,verify (\xE6s)\nEd25519,1\n", "CSV UTF-8"},            // And in code page 850.
       {"scheme,verify σ (ms)\nEd25519,1\n", "no column is a time"},
       {"\xD0\xCF\x11\xE0" + std::string(17'000, '\xFF'), "save the table as CSV"},
       {"scheme,verify_ms,verify_us\nEd25519,1,2\n", "give the same thing"},
@@ -162,8 +162,7 @@ TEST(PlainCsv, ThePapersTableEqualsTheBuiltInSource) {
 TEST(PlainCsv, AMicroSignInCapitalsOrDamagedNeverLeavesSeconds) {
   const auto source = testing::import_text("SCHEME,VERIFY (\u039CS)\nML-DSA-44,61.5\n");
   EXPECT_EQ(testing::time_of(source, "ML-DSA-44"), 61.5);
-  EXPECT_REFUSED(testing::import_text("SCHEME,VERIFY (?S)\nML-DSA-44,61.5\n"),
-                 "no column is a time");
+  EXPECT_REFUSED(testing::import_text("SCHEME,VERIFY (?S)\nML-DSA-44,61.5\n"), "is garbled");
 }
 
 TEST(PlainCsv, ARowOfTotalsIsNoScheme) {

@@ -17,7 +17,7 @@ set(peer "${PROJECT_BINARY_DIR}/peer-openssl")
 if(PQLEDGER_PEER_OPENSSL AND EXISTS "${peer}/lib/libcrypto.so.3")
   set(adapters "${PROJECT_SOURCE_DIR}/src/providers")
   add_library(peer_openssl OBJECT EXCLUDE_FROM_ALL
-    "${adapters}/openssl.cpp" "${adapters}/openssl_keys.cpp" "${adapters}/sha256.cpp")
+    "${adapters}/openssl.cpp" "${adapters}/openssl_keys.cpp")
   target_include_directories(peer_openssl SYSTEM BEFORE PUBLIC "${peer}/include")
   target_compile_options(peer_openssl PRIVATE ${PQLEDGER_WARNINGS})
   target_link_libraries(peer_openssl PUBLIC pqledger::providers PRIVATE pqledger::crypto)

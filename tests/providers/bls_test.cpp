@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/hex.hpp"
+#include "base/sha256.hpp"
 #include "providers/aggregate.hpp"
 #include "providers/provider.hpp"
-#include "providers/sha256.hpp"
 #include "providers/vectors.hpp"
 #include "signing.hpp"
 #include "support/errors.hpp"
@@ -74,7 +74,7 @@ TEST_P(BlsProvider, GivesBlstsKeysSignaturesAndProofs) {
       all.insert(all.end(), part.begin(), part.end());
     }
   }
-  EXPECT_EQ(to_hex(providers::sha256(all)),
+  EXPECT_EQ(to_hex(sha256(all)),
             "7a056fc859d1db0857982dc1fe5e578cc7486fcba527825325013789bb9389b6");
 }
 

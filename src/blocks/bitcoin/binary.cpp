@@ -49,7 +49,7 @@ class RawWindow final : public Window {
 /// One unmasked record, whose bytes come next in the source.
 class RecordWindow final : public Window {
  public:
-  RecordWindow(Source& source, ByteView record) : Window(source), rest_(record) {}
+  RecordWindow(ByteSource& source, ByteView record) : Window(source), rest_(record) {}
   ByteView peek(std::size_t /*least*/) override { return rest_; }
   void skip(std::size_t count) override {
     rest_ = rest_.subspan(count);
@@ -65,7 +65,7 @@ class RecordWindow final : public Window {
 
 class BlkFile {
  public:
-  BlkFile(Source& source, const XorKey& key) : source_(source), key_(key) {
+  BlkFile(ByteSource& source, const XorKey& key) : source_(source), key_(key) {
     magic_ = little_endian(plain(4));
   }
 
@@ -134,7 +134,7 @@ class BlkFile {
     return bytes;
   }
 
-  Source& source_;
+  ByteSource& source_;
   XorKey key_;
   std::uint64_t magic_ = 0;
   Bytes plain_;

@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/sha256.hpp"
 #include "bitcoin/hash_batch.hpp"
 #include "bitcoin/spends.hpp"
 #include "bitcoin/wire.hpp"
 #include "formats.hpp"
-#include "sha256.hpp"
 
 namespace pqledger::blocks::bitcoin {
 
@@ -21,21 +21,21 @@ namespace pqledger::blocks::bitcoin {
 /// Serialized blocks, however the file spells them.
 class Window {
  public:
-  explicit Window(Source& source) : source_(source) {}
+  explicit Window(ByteSource& source) : source_(source) {}
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   virtual ~Window() = default;
 
-  /// As Source's.
+  /// As ByteSource's.
   virtual ByteView peek(std::size_t least) = 0;
   virtual void skip(std::size_t count) = 0;
   /// Where the file has the byte that lies `ahead` in the last peek.
   [[nodiscard]] virtual std::uint64_t offset_of(std::size_t ahead) const = 0;
 
-  [[nodiscard]] Source& source() const { return source_; }
+  [[nodiscard]] ByteSource& source() const { return source_; }
 
  private:
-  Source& source_;
+  ByteSource& source_;
 };
 
 /// Gathers one block at a time, whatever its format, and checks it against its own hashes.

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "sha256.hpp"
+#include "base/sha256.hpp"
 
 namespace pqledger::blocks::bitcoin {
 

@@ -224,7 +224,7 @@ class GetblockReader final : public JsonBlocks {
     if (builder_.transaction_bytes() > 0) {
       throw JsonFault("a result stands within another block");
     }
-    Source source("in its result", digits);
+    ByteSource source("in its result", digits);
     try {
       HexWindow window(source);
       builder_.read(window);

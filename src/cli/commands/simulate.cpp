@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "assessing.hpp"
-#include "base/output.hpp"
 #include "command.hpp"
 #include "extensions.hpp"
+#include "io/output.hpp"
 #include "measure/machine.hpp"
 #include "measure/plan.hpp"
 #include "network/shard.hpp"

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <string>
 
-#include "base/fields.hpp"
 #include "catalogue/catalogue.hpp"
+#include "io/fields.hpp"
 
 namespace pqledger::providers::plugin {
 

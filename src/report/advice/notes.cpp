@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "advice/parts.hpp"
-#include "base/fields.hpp"
 #include "base/text.hpp"
+#include "io/fields.hpp"
 
 namespace pqledger::report::advising {
 namespace {

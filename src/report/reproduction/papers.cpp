@@ -2,9 +2,9 @@
 #include <array>
 #include <charconv>
 
-#include "base/fields.hpp"
 #include "base/names.hpp"
 #include "base/units.hpp"
+#include "io/fields.hpp"
 #include "report/reproduction.hpp"
 
 namespace pqledger::report::reproduction {

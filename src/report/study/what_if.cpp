@@ -10,8 +10,8 @@
 #include "base/real.hpp"
 #include "base/shell.hpp"
 #include "base/text.hpp"
-#include "base/tree.hpp"
 #include "base/units.hpp"
+#include "io/tree.hpp"
 #include "model/transaction.hpp"
 
 // document/what_if_model.js and what_if_view.js describe the JSON that is written here.

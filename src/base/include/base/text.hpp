@@ -28,12 +28,6 @@ namespace pqledger {
 /// "1 round", "3 rounds".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-void append_utf8(std::string& text, char32_t code);
-
-/// The text itself if it is valid UTF-8, which text in another encoding hardly ever is. Otherwise
-/// it is converted from Windows-1252, which holds Latin-1.
-[[nodiscard]] std::string utf8_or_windows_1252(std::string text);
-
 /// Valid UTF-8 on one line: tabs and line ends become spaces; other control characters, direction
 /// overrides and invalid bytes become U+FFFD.
 [[nodiscard]] std::string printable(std::string_view text);

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/fields.hpp"
 #include "base/names.hpp"
+#include "io/fields.hpp"
 #include "pqledger/costs.hpp"
 
 namespace pqledger::catalogue {

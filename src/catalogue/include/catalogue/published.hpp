@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/fields.hpp"
+#include "io/fields.hpp"
 #include "pqledger/costs.hpp"
 
 namespace pqledger::catalogue {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/line_reader.hpp"
+#include "io/line_reader.hpp"
 #include "pqledger/costs.hpp"
 
 /// Other people's timings: other tools' result files, and the figures that papers publish.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "measure/machine.hpp"
 #include "measure/plan.hpp"
 #include "pqledger/costs.hpp"

@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "base/line_reader.hpp"
-#include "base/output.hpp"
+#include "io/line_reader.hpp"
+#include "io/output.hpp"
 #include "measure/recording.hpp"
 
 /// The run file, as docs/run-file.md specifies it.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "pqledger/ledger.hpp"
 #include "profile/shelf.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 
 namespace pqledger::profile {
 

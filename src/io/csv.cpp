@@ -1,4 +1,4 @@
-#include "base/csv.hpp"
+#include "io/csv.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -122,7 +122,6 @@ void read_csv_rows(CsvTable& table, std::span<const TextLine> lines, const std::
 }  // namespace
 
 std::string table_line(std::string text) {
-  text = utf8_or_windows_1252(std::move(text));
   for (const std::string_view blank : {"\u00A0", "\u202F", "\uFEFF"}) {
     std::string plain;
     std::size_t done = 0;

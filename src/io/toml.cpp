@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <sstream>
@@ -7,9 +8,9 @@
 #include <toml++/toml.h>
 
 #include "base/limits.hpp"
-#include "base/line_reader.hpp"
 #include "base/text.hpp"
-#include "base/tree.hpp"
+#include "io/line_reader.hpp"
+#include "io/tree.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger {
@@ -55,6 +56,30 @@ Tree convert(const toml::node& node, const std::string& file, std::size_t depth)
   return tree;
 }
 
+/// Calls `put` with the node of `tree`, unless it is null, which TOML lacks.
+void put_node(const Tree& tree, const std::function<void(toml::node&&)>& put) {
+  std::visit(
+      [&put]<typename T>(const T& value) {
+        if constexpr (std::is_same_v<T, Tree::Object>) {
+          toml::table table;
+          for (const Tree::Member& member : value) {
+            put_node(member.value,
+                     [&](toml::node&& node) { table.insert(member.key, std::move(node)); });
+          }
+          put(std::move(table));
+        } else if constexpr (std::is_same_v<T, Tree::Array>) {
+          toml::array array;
+          for (const Tree& item : value) {
+            put_node(item, [&](toml::node&& node) { array.push_back(std::move(node)); });
+          }
+          put(std::move(array));
+        } else if constexpr (!std::is_same_v<T, std::monostate>) {
+          put(toml::value<T>(value));
+        }
+      },
+      tree.value);
+}
+
 /// The parser bounds nested values but not dotted keys, which together would overflow its stack.
 bool has_endless_keys(std::string_view line) {
   constexpr std::ptrdiff_t kMostDots = 100;
@@ -95,6 +120,16 @@ Tree parse_toml(std::string_view text, const std::string& file) {
                         ? "save the file as UTF-8"
                         : "text and quantities with units go in straight double quotes"));
   }
+}
+
+std::string to_toml(const Tree& tree) {
+  std::ostringstream text;
+  put_node(tree, [&](const toml::node& node) {
+    text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings |
+                                           toml::format_flags::indent_array_elements)
+         << '\n';
+  });
+  return text.str();
 }
 
 Tree read_toml(const std::string& path) {

@@ -9,7 +9,7 @@
 #include "pqledger/bytes.hpp"
 #include "pqledger/error.hpp"
 
-namespace pqledger::blocks {
+namespace pqledger {
 
 /// An InputError whose message is "NAME: at byte OFFSET: CAUSE".
 class SourceError : public InputError {
@@ -24,16 +24,23 @@ class SourceError : public InputError {
 
 /// The bytes of a file, standard input or memory, read once from the front. Gzip is undone, and
 /// offsets count the bytes after that. Failures to read throw SourceError.
-class Source {
+class ByteSource {
  public:
+  /// Whether finish() will be asked for.
+  enum class Hashing { off, on };
+  struct Line {
+    std::string text;
+    bool ended = false;  ///< By LF, CRLF or CR, which `text` leaves out.
+  };
+
   /// The path `-` is standard input. Throws InputError if it cannot be opened.
-  explicit Source(const std::string& path);
+  explicit ByteSource(const std::string& path, Hashing hashing = Hashing::on);
   /// `bytes` must outlive the source.
-  Source(std::string name, ByteView bytes);
-  Source(std::string name, std::string_view text);
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
-  ~Source();
+  ByteSource(std::string name, ByteView bytes);
+  ByteSource(std::string name, std::string_view text);
+  ByteSource(ByteSource&& other) noexcept;
+  ByteSource& operator=(ByteSource&& other) noexcept;
+  ~ByteSource();
 
   /// What is buffered: `least` bytes or more, unless the input ends first. Valid until the next
   /// peek. The buffer grows to `least`, so callers bound it.
@@ -59,9 +66,12 @@ class Source {
   /// Passes over spaces, tabs and line ends.
   void skip_space();
 
-  /// Call at the start of a text. Drops a byte-order mark, and turns UTF-16 (with or without a
-  /// mark) into UTF-8, which offsets then count. Later calls do nothing.
+  /// Call at the start of a text. It is UTF-8 unless a byte-order mark names another encoding,
+  /// which then becomes UTF-8, and offsets count that. Later calls do nothing.
   void decode_text();
+
+  /// Gives up on a line once it has more than `most_bytes`.
+  Line read_line(std::size_t most_bytes);
 
   /// Of the next byte, from 0.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
@@ -98,7 +108,7 @@ class Source {
   bool ended_ = false;
   bool gzip_ = false;
   bool text_ = false;
-  bool utf16_ = false;
+  bool converted_ = false;
 };
 
-}  // namespace pqledger::blocks
+}  // namespace pqledger

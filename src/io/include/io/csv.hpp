@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/line_reader.hpp"
+#include "io/line_reader.hpp"
 
 /// Tables as spreadsheets and people save them.
 namespace pqledger {
@@ -19,7 +19,7 @@ struct TextLine {
   std::string text;
 };
 
-/// A line in UTF-8, from that or Windows-1252. No-break spaces become plain, and so does the
+/// In a line, no-break spaces become plain, and so does the
 /// byte-order mark that joining files leaves within one.
 [[nodiscard]] std::string table_line(std::string text);
 

@@ -2,10 +2,10 @@
 
 #include <zlib.h>
 
-#include "base/fields.hpp"
-#include "base/line_reader.hpp"
-#include "base/output.hpp"
 #include "base/units.hpp"
+#include "io/fields.hpp"
+#include "io/line_reader.hpp"
+#include "io/output.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
 
@@ -54,8 +54,7 @@ TEST(LineReader, EveryWayOfSavingGivesTheSameLines) {
   for (const std::string& content :
        {std::string("a µ\n\n🔑\n"), std::string("a µ\r\n\r\n🔑"), std::string("a µ\r\r🔑\r"),
         std::string("\uFEFFa µ\n\n🔑\n"), utf16(u"\uFEFFa µ\r\n\r\n🔑\r\n", true),
-        utf16(u"\uFEFFa µ\n\n🔑", false), utf16(u"a µ\n\n🔑", true),
-        gzipped(scratch, "a µ\n\n🔑")}) {
+        utf16(u"\uFEFFa µ\n\n🔑", false), gzipped(scratch, "a µ\n\n🔑")}) {
     EXPECT_THAT(lines_of(scratch.write("f", content)), ElementsAre("a µ", "", "🔑"));
   }
 }
@@ -64,8 +63,9 @@ TEST(LineReader, PairsThatStraddleAChunkStayWhole) {
   Scratch scratch;
   const std::string long_line(65535, 'x');
   EXPECT_THAT(lines_of(scratch.write("f", long_line + "\r\ny")), ElementsAre(long_line, "y"));
-  EXPECT_THAT(lines_of(scratch.write("f", utf16(std::u16string(32767, u'x') + u"🔑", true))),
-              ElementsAre(std::string(32767, 'x') + "🔑"));
+  EXPECT_THAT(
+      lines_of(scratch.write("f", utf16(u"\uFEFF" + std::u16string(32766, u'x') + u"🔑", true))),
+      ElementsAre(std::string(32766, 'x') + "🔑"));
 }
 
 TEST(LineReader, RefusesWhatItCannotReadOrIsPastALimit) {
@@ -102,6 +102,18 @@ TEST(Toml, RefusesWithTheCause) {
   }
   EXPECT_NO_THROW(read(keys));
   EXPECT_REFUSED(read(keys + "more = 1"), "1000 keys");
+}
+
+TEST(Toml, WhatIsWrittenReadsBackTheSame) {
+  const Tree::Object inner{{"a \"key\"", {std::string("µ\n\x7f\\ '")}}, {"share", {0.1}}};
+  Tree::Object object{{"flag", {true}},
+                      {"inner", {inner}},
+                      {"list", {Tree::Array(100, Tree{std::string(100, 'x')})}},
+                      {"whole", {std::int64_t{1} << 60}}};
+  const std::string expected = to_json({object});
+  object.push_back({"unknown", {}});
+  Scratch scratch;
+  EXPECT_EQ(to_json(read_toml(scratch.write("f", to_toml({object})))), expected);
 }
 
 TEST(Output, AFileIsReplacedWholeAndARunFileNever) {

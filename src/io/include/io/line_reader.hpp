@@ -2,11 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name.
+#include "io/byte_source.hpp"
 
 namespace pqledger {
 
@@ -16,8 +15,8 @@ struct TextLimits {
   std::size_t line_bytes;
 };
 
-/// Streams a text file as people save it: plain or gzip; UTF-8 or UTF-16, with or without a
-/// byte-order mark; LF, CRLF or CR. Throws InputError if it cannot be read or passes a limit.
+/// The numbered lines of a ByteSource's text. Throws InputError if it cannot be read or passes a
+/// limit.
 class LineReader {
  public:
   /// The path `-` is standard input.
@@ -33,7 +32,7 @@ class LineReader {
   void set_limits(TextLimits limits);
 
   /// The path, or "standard input".
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return source_.name(); }
 
   /// The number of the line last returned, from 1.
   [[nodiscard]] std::size_t line() const { return line_; }
@@ -42,28 +41,13 @@ class LineReader {
   [[nodiscard]] bool is_unended() const { return unended_; }
 
  private:
-  enum class Encoding { undecided, utf8, utf16_little, utf16_big };
-  struct Closer {
-    void operator()(gzFile_s* file) const;
-  };
-
   void check_size(std::uint64_t bytes) const;
-  void check_length(std::size_t bytes, std::size_t line) const;
-  bool refill();
-  void decide_encoding(std::string& start);
-  void append_utf16(const std::string& chunk);
+  void check_length(std::size_t bytes) const;
 
-  std::string name_;
+  ByteSource source_;
   TextLimits limits_;
-  std::unique_ptr<gzFile_s, Closer> file_;
-  Encoding encoding_ = Encoding::undecided;
-  std::string buffer_;
-  std::size_t position_ = 0;
-  std::uint64_t bytes_read_ = 0;
   std::size_t line_ = 0;
   std::optional<std::string> peeked_;
-  char32_t high_surrogate_ = 0;
-  bool after_carriage_return_ = false;
   bool unended_ = false;
 };
 

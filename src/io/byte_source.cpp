@@ -1,37 +1,38 @@
-#include "source.hpp"
+#include "io/byte_source.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unicode/ucnv.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "base/hex.hpp"
-#include "base/limits.hpp"
-#include "sha256.hpp"
+#include "base/sha256.hpp"
 
-namespace pqledger::blocks {
+namespace pqledger {
 
 /// One step of decoding.
-class Source::Layer {
+class ByteSource::Layer {
  public:
   Layer() = default;
   Layer(const Layer&) = delete;
   Layer& operator=(const Layer&) = delete;
   virtual ~Layer() = default;
 
-  /// How many bytes it put in `out`, which has room for four or more; zero only at the end.
+  /// How many bytes it put in `out`; zero only at the end.
   /// Throws Error with the bare cause.
   virtual std::size_t read(MutableBytes out) = 0;
 };
 
-class Source::Stored final : public Layer {
+class ByteSource::Stored final : public Layer {
  public:
-  explicit Stored(int descriptor) : descriptor_(descriptor) {}
+  Stored(int descriptor, Hashing hashing) : descriptor_(descriptor), hashing_(hashing) {}
   explicit Stored(ByteView memory) : memory_(memory) {}
   ~Stored() override {
     if (descriptor_ >= 0) {
@@ -41,7 +42,9 @@ class Source::Stored final : public Layer {
 
   std::size_t read(MutableBytes out) override {
     const std::size_t count = descriptor_ >= 0 ? read_file(out) : read_memory(out);
-    hash_.add(out.first(count));
+    if (hashing_ == Hashing::on) {
+      hash_.add(out.first(count));
+    }
     return count;
   }
 
@@ -69,6 +72,7 @@ class Source::Stored final : public Layer {
 
   int descriptor_ = -1;
   ByteView memory_;
+  Hashing hashing_ = Hashing::on;
   Sha256 hash_;
 };
 
@@ -77,7 +81,7 @@ namespace {
 constexpr std::size_t kReadBytes = 1U << 16U;
 
 /// Reads from `layer` until `least` bytes wait in `buffer`. False if the layer ends first.
-bool top_up(Source::Buffer& buffer, Source::Layer& layer, std::size_t least) {
+bool top_up(ByteSource::Buffer& buffer, ByteSource::Layer& layer, std::size_t least) {
   const std::size_t waiting = buffer.end - buffer.begin;
   if (waiting >= least) {
     return true;
@@ -102,9 +106,9 @@ bool top_up(Source::Buffer& buffer, Source::Layer& layer, std::size_t least) {
   return true;
 }
 
-class GzipLayer final : public Source::Layer {
+class GzipLayer final : public ByteSource::Layer {
  public:
-  GzipLayer(std::unique_ptr<Layer> inner, Source::Buffer input)
+  GzipLayer(std::unique_ptr<Layer> inner, ByteSource::Buffer input)
       : inner_(std::move(inner)), input_(std::move(input)) {
     if (inflateInit2(&stream_, MAX_WBITS + 16) != Z_OK) {
       throw Error("zlib cannot start");
@@ -132,100 +136,93 @@ class GzipLayer final : public Source::Layer {
       input_.begin = input_.end - stream_.avail_in;
     }
     unpacked_ += out.size() - stream_.avail_out;
-    if (expands_too_far(packed_, unpacked_)) {
-      throw Error(std::string(kExpandsTooFar));
+    // Blocks, run files and vectors shrink by less than 20 times. Bitcoin Core pads its newest
+    // block file with up to 16 MiB of zeros, which must pass.
+    if (unpacked_ > 20'000'000 && unpacked_ / 100 > packed_) {
+      throw Error(
+          "the gzip data expands more than the 100 times allowed; if that is right, unpack it "
+          "first");
     }
     return out.size() - stream_.avail_out;
   }
 
  private:
   std::unique_ptr<Layer> inner_;
-  Source::Buffer input_;
+  ByteSource::Buffer input_;
   z_stream stream_{};
   int status_ = Z_OK;
   std::uint64_t packed_ = 0;
   std::uint64_t unpacked_ = 0;
 };
 
-class Utf16Layer final : public Source::Layer {
+/// To UTF-8. What is no character becomes U+FFFD.
+class UnicodeLayer final : public ByteSource::Layer {
  public:
-  Utf16Layer(std::unique_ptr<Layer> inner, Source::Buffer input, bool little_endian)
-      : inner_(std::move(inner)), input_(std::move(input)), high_(little_endian ? 1 : 0) {}
+  UnicodeLayer(std::unique_ptr<Layer> inner, ByteSource::Buffer input, const char* encoding)
+      : inner_(std::move(inner)),
+        input_(std::move(input)),
+        from_(ucnv_open(encoding, &status_)),
+        to_(ucnv_open("UTF-8", &status_)) {}
 
   std::size_t read(MutableBytes out) override {
-    if (!top_up(input_, *inner_, 2) && input_.begin != input_.end) {
-      throw Error("the UTF-16 text ends in half a character; copy the file again");
+    char* const start = reinterpret_cast<char*>(out.data());
+    char* target = start;
+    for (bool last = false; target == start && !last;) {
+      last = !top_up(input_, *inner_, 1);
+      const auto* const stored = reinterpret_cast<const char*>(input_.bytes.data());
+      const char* next = stored + input_.begin;
+      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, start + out.size(), &next,
+                     stored + input_.end, pivot_.data(), &pivot_begin_, &pivot_end_,
+                     pivot_.data() + pivot_.size(), 0, static_cast<UBool>(last), &status_);
+      input_.begin = static_cast<std::size_t>(next - stored);
+      if (status_ > U_ZERO_ERROR &&
+          std::exchange(status_, U_ZERO_ERROR) != U_BUFFER_OVERFLOW_ERROR) {
+        throw Error("its text cannot be decoded; save it as UTF-8");
+      }
     }
-    std::size_t count = 0;
-    while (count + 4 <= out.size() && input_.end - input_.begin >= 2) {
-      count += put(next_character(), out.subspan(count));
-    }
-    return count;
+    return static_cast<std::size_t>(target - start);
   }
 
  private:
-  [[nodiscard]] char32_t unit() const {
-    return input_.bytes[input_.begin + high_] * 256U + input_.bytes[input_.begin + 1 - high_];
-  }
-
-  char32_t next_character() {
-    const char32_t first = unit();
-    input_.begin += 2;
-    if (first < 0xD800 || first >= 0xE000) {
-      return first;
-    }
-    if (first >= 0xDC00 || !top_up(input_, *inner_, 2) || (unit() & 0xFC00U) != 0xDC00) {
-      return 0xFFFD;
-    }
-    const char32_t second = unit();
-    input_.begin += 2;
-    return 0x10000 + ((first - 0xD800) << 10U) + (second - 0xDC00);
-  }
-
-  static std::size_t put(char32_t code, MutableBytes out) {
-    if (code < 0x80) {
-      out[0] = static_cast<std::uint8_t>(code);
-      return 1;
-    }
-    const unsigned tail = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-    out[0] = static_cast<std::uint8_t>((0xFF80U >> tail) | (code >> (6 * tail)));
-    for (unsigned i = 1; i <= tail; ++i) {
-      out[i] = static_cast<std::uint8_t>(0x80U | ((code >> (6 * (tail - i))) & 0x3FU));
-    }
-    return tail + 1;
-  }
-
   std::unique_ptr<Layer> inner_;
-  Source::Buffer input_;
-  std::size_t high_;
+  ByteSource::Buffer input_;
+  UErrorCode status_ = U_ZERO_ERROR;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_begin_ = pivot_.data();
+  UChar* pivot_end_ = pivot_.data();
 };
 
 }  // namespace
 
-Source::Source(const std::string& path) : name_(path == "-" ? "standard input" : path) {
+ByteSource::ByteSource(const std::string& path, Hashing hashing)
+    : name_(path == "-" ? "standard input" : path) {
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) {
     throw InputError(
         fmt::format("{}: cannot open it: {}; check the path", name_, std::strerror(errno)));
   }
-  auto stored = std::make_unique<Stored>(descriptor);
+  auto stored = std::make_unique<Stored>(descriptor, hashing);
   stored_ = stored.get();
   layer_ = std::move(stored);
 }
 
-Source::Source(std::string name, ByteView bytes) : name_(std::move(name)) {
+ByteSource::ByteSource(std::string name, ByteView bytes) : name_(std::move(name)) {
   auto stored = std::make_unique<Stored>(bytes);
   stored_ = stored.get();
   layer_ = std::move(stored);
 }
 
-Source::Source(std::string name, std::string_view text)
-    : Source(std::move(name),
-             ByteView(reinterpret_cast<const std::uint8_t*>(text.data()), text.size())) {}
+ByteSource::ByteSource(std::string name, std::string_view text)
+    : ByteSource(std::move(name),
+                 ByteView(reinterpret_cast<const std::uint8_t*>(text.data()), text.size())) {}
 
-Source::~Source() = default;
+ByteSource::ByteSource(ByteSource&&) noexcept = default;
+ByteSource& ByteSource::operator=(ByteSource&&) noexcept = default;
+ByteSource::~ByteSource() = default;
 
-void Source::fill(std::size_t least) {
+void ByteSource::fill(std::size_t least) {
   if (ended_) {
     return;
   }
@@ -237,7 +234,7 @@ void Source::fill(std::size_t least) {
   }
 }
 
-void Source::refill(std::size_t least) {
+void ByteSource::refill(std::size_t least) {
   if (!std::exchange(started_, true)) {
     fill(3);
     const Bytes& start = buffer_.bytes;
@@ -252,7 +249,7 @@ void Source::refill(std::size_t least) {
   }
 }
 
-void Source::skip_space() {
+void ByteSource::skip_space() {
   for (std::string_view text = peek_text(); !text.empty(); text = peek_text()) {
     const std::size_t count = text.find_first_not_of(" \t\r\n");
     skip(std::min(count, text.size()));
@@ -262,29 +259,46 @@ void Source::skip_space() {
   }
 }
 
-void Source::decode_text() {
+void ByteSource::decode_text() {
   if (std::exchange(text_, true)) {
     return;
   }
-  const std::string_view start = peek_text(3);
-  if (start.starts_with("\xEF\xBB\xBF")) {
-    skip(3);
-    return;
-  }
-  const bool marked = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-  utf16_ = marked || (start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0'));
-  if (utf16_) {
-    const bool little_endian = marked ? start[0] == '\xFF' : start[1] == '\0';
-    buffer_.begin += marked ? 2 : 0;
+  constexpr std::size_t kLongestMark = 5;
+  const std::string_view start = peek_text(kLongestMark).substr(0, kLongestMark);
+  std::int32_t mark = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* encoding = ucnv_detectUnicodeSignature(
+      start.data(), static_cast<std::int32_t>(start.size()), &mark, &status);
+  converted_ = encoding != nullptr && std::string_view(encoding) != "UTF-8";
+  if (converted_) {
+    buffer_.begin += static_cast<std::size_t>(mark);
     layer_ =
-        std::make_unique<Utf16Layer>(std::move(layer_), std::exchange(buffer_, {}), little_endian);
+        std::make_unique<UnicodeLayer>(std::move(layer_), std::exchange(buffer_, {}), encoding);
     ended_ = false;
+  } else {
+    skip(static_cast<std::size_t>(mark));
   }
 }
 
-void Source::fail_at(std::uint64_t offset, std::string_view cause) const {
+ByteSource::Line ByteSource::read_line(std::size_t most_bytes) {
+  Line line;
+  while (!line.ended && line.text.size() <= most_bytes && !at_end()) {
+    const std::string_view text = peek_text();
+    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+    line.text.append(text.begin(), end);
+    skip(static_cast<std::size_t>(end - text.begin()));
+    line.ended = end != text.end();
+    if (line.ended) {
+      const bool pair = *end == '\r' && peek_text(2).starts_with("\r\n");
+      skip(pair ? 2 : 1);
+    }
+  }
+  return line;
+}
+
+void ByteSource::fail_at(std::uint64_t offset, std::string_view cause) const {
   std::string_view of = gzip_ ? " after gunzip" : "";
-  if (utf16_) {
+  if (converted_) {
     of = " of the text as UTF-8";
   }
   // What a reader finds wrong just before a broken stream ends is only the symptom.
@@ -295,11 +309,11 @@ void Source::fail_at(std::uint64_t offset, std::string_view cause) const {
   throw SourceError(fmt::format("{}: at byte {}{}: {}", name_, offset, of, cause), offset);
 }
 
-std::string Source::finish() {
+std::string ByteSource::finish() {
   while (!at_end()) {
     skip(peek().size());
   }
   return to_hex(stored_->digest());
 }
 
-}  // namespace pqledger::blocks
+}  // namespace pqledger

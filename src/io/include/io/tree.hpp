@@ -40,6 +40,9 @@ template <typename T>
 /// Dates become text, such as "2026-12-25". Throws InputError naming `file` and the line.
 [[nodiscard]] Tree parse_toml(std::string_view text, const std::string& file);
 
+/// Of an object. TOML has no null, so those members are left out.
+[[nodiscard]] std::string to_toml(const Tree& tree);
+
 /// A user's TOML file of at most 1 MB, with lines of at most 4 kB. A pipe may be asked for again.
 [[nodiscard]] Tree read_toml(const std::string& path);
 

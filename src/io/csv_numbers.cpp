@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "base/csv.hpp"
 #include "base/text.hpp"
+#include "io/csv.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger {

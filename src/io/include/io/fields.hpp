@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger {

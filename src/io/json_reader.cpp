@@ -2,7 +2,7 @@
 #include <simdjson.h>
 
 #include "base/limits.hpp"
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger {

@@ -1,4 +1,4 @@
-#include "base/fields.hpp"
+#include "io/fields.hpp"
 
 #include <algorithm>
 #include <cmath>

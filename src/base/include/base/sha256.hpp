@@ -8,9 +8,12 @@
 
 struct SHA256state_st;  // NOLINT(readability-identifier-naming): OpenSSL's name.
 
-namespace pqledger::blocks {
+namespace pqledger {
 
 using Digest = std::array<std::uint8_t, 32>;
+
+/// OpenSSL's, as a node would use. It shares no code with the built-in schemes.
+[[nodiscard]] Digest sha256(ByteView message);
 
 /// One SHA-256 state, used again and again.
 class Sha256 {
@@ -28,4 +31,4 @@ class Sha256 {
   std::unique_ptr<SHA256state_st> state_;
 };
 
-}  // namespace pqledger::blocks
+}  // namespace pqledger

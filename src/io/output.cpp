@@ -1,4 +1,4 @@
-#include "base/output.hpp"
+#include "io/output.hpp"
 
 #include <cerrno>
 #include <cstdio>

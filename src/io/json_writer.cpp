@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "base/tree.hpp"
+#include "io/tree.hpp"
 
 namespace pqledger {
 namespace {

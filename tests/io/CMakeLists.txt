@@ -1,0 +1,1 @@
+pqledger_test(io SOURCES files_test.cpp LINK pqledger::io ZLIB::ZLIB)
