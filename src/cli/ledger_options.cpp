@@ -13,6 +13,7 @@
 #include "model/levers.hpp"
 #include "options.hpp"
 #include "profile/ledger_tree.hpp"
+#include "profile/parameters.hpp"
 #include "profile/proofs.hpp"
 #include "profile/protocol.hpp"
 
@@ -102,32 +103,29 @@ void edit_rules(Editor& editor, Ledger& ledger) {
   editor.set("--block-size", ledger.block_bytes,
              ledger.size_unit == "bytes" ? parse_bytes : parse_limit);
   editor.edit("--budget", [&](const std::string& text) { set_budget(ledger, text); });
-  editor.set("--interval", ledger.interval_s, parse_seconds);
-  editor.set("--fixed-bytes", ledger.fixed_bytes, parse_bytes);
-  editor.set("--uplink", ledger.uplink_bits_per_s, parse_bits_per_second);
-  editor.set("--propagation-share", ledger.propagation_share, parse_share);
   editor.set("--key", ledger.key, parse_key_mode);
-  editor.set("--cores", ledger.cores, parse_count);
-  editor.set("--signatures", ledger.signatures, parse_count);
   editor.edit("--consensus", [&](const std::string& name) {
     adopt_voting(ledger, profile::load_protocol(name).ledger);
   });
-  editor.set("--validators", ledger.overhead.validators, parse_count);
+  for (const profile::Parameter& one : profile::parameters()) {
+    if (one.has_flag) {
+      editor.edit(fmt::format("--{}", one.name),
+                  [&](const std::string& text) { one.assign(ledger, text); });
+    }
+  }
 }
 
 void edit_levers(Editor& editor, Ledger& ledger) {
   Levers& levers = ledger.levers;
   editor.set("--signature-length", levers.length, parse_signature_length);
   editor.set("--verify", levers.verify, parse_verify_mode);
-  editor.edit("--key-reuse", [&](const std::string& text) {
+  editor.edit("--key-reuse", [&](const std::string&) {
     if (ledger.key != KeyMode::stored) {
       throw InputError("it has no effect unless keys are stored; add --key stored");
     }
-    levers.key_reuse = parse_share(text);
   });
   editor.edit("--compress",
               [&](const std::string& text) { set_compression(levers.compression, text); });
-  editor.set("--witness-discount", levers.witness_discount, parse_number);
   editor.edit("--aggregate", [&](const std::string& text) { set_aggregation(levers, text); });
   editor.edit("--proof-size", [&](const std::string& text) {
     if (levers.aggregation_rate > 0) {
@@ -142,44 +140,51 @@ void edit_levers(Editor& editor, Ledger& ledger) {
     }
     levers.proof->signatures_per_s = parse_number(text);
   });
-  editor.set("--migrated", levers.migrated, parse_share);
+}
+
+/// Of the levers, or of all else.
+Options declared_options(bool levers) {
+  constexpr std::array kValues{"BYTES", "N", "TIME", "RATE", "P", "X", "MODE"};  // By Quantity.
+  Options options;
+  for (const profile::Parameter& one : profile::parameters()) {
+    if (one.has_flag && one.key.starts_with("levers.") == levers) {
+      // Only a lever's default is the same on every ledger.
+      const auto usual = levers ? one.field.get(Ledger{}) : std::nullopt;
+      options.push_back(
+          {fmt::format("--{}", one.name), kValues.at(static_cast<std::size_t>(one.quantity)),
+           std::string(one.help) +
+               (usual ? " (default: " + format_quantity(one.quantity, *usual) + ")" : "")});
+    }
+  }
+  return options;
 }
 
 Options rule_options() {
   return {{"--ledger", "NAME|FILE", "One that `pqledger ledgers` lists, or a TOML file"},
           {"--block-size", "BYTES", "Such as 2MB or 1MiB; on Bitcoin the weight, such as 8M"},
           {"--budget", "NAME=LIMIT", "Any budget's limit, such as gas=100M", true},
-          {"--interval", "TIME", "Between blocks, such as 400ms or 10min"},
-          {"--fixed-bytes", "BYTES", "All of a transaction but its keys and signatures"},
-          {"--uplink", "RATE", "Such as 50Mbit/s"},
-          {"--propagation-share", "P", "Of the interval, in which a block must be sent"},
-          {"--cores", "N", "That verify; the gain is linear, or as a run with --threads found it"},
           {"--key", "MODE", "carried, stored or recovered"},
-          {"--signatures", "N", "A transaction"},
           {"--consensus", "NAME|FILE",
-           "A protocol whose votes each block carries; see `pqledger protocols`"},
-          {"--validators", "N", "Whose votes each block carries"}};
+           "A protocol whose votes each block carries; see `pqledger protocols`"}};
 }
 
 Options lever_options() {
-  return {
-      {"--key-reuse", "P", "With stored keys: the share that is there already (default: 100%)"},
-      {"--signature-length", "L", "maximum (default), padded or mean"},
-      {"--verify", "MODE", "plain (default), prepared or batch, where timings exist"},
-      {"--compress", "FIELD=P,...",
-       "The share saved of signature, key or fixed; P alone is for all"},
-      {"--witness-discount", "D", "Keys and signatures cost 1/D of the full price (Bitcoin: 4)"},
-      {"--aggregate", "P|PROOF",
-       "The share of signature bytes saved, or the published proof\nlabrador, leanmultisig or "
-       "stark-slh-dsa"},
-      {"--proof-size", "BYTES", "Of a proof that replaces a block's signatures"},
-      {"--proving-rate", "N", "Signatures that a prover aggregates in a second"},
-      {"--migrated", "P", "The share of transactions in the new scheme (default: 100%)"}};
+  return {{"--signature-length", "L", "maximum (default), padded or mean"},
+          {"--verify", "MODE", "plain (default), prepared or batch, where timings exist"},
+          {"--compress", "FIELD=P,...",
+           "The share saved of signature, key or fixed; P alone is for all"},
+          {"--aggregate", "P|PROOF",
+           "The share of signature bytes saved, or the published proof\nlabrador, leanmultisig or "
+           "stark-slh-dsa"},
+          {"--proof-size", "BYTES", "Of a proof that replaces a block's signatures"},
+          {"--proving-rate", "N", "Signatures that a prover aggregates in a second"}};
 }
 
 }  // namespace
 
-Options ledger_options() { return rule_options() + lever_options(); }
+Options ledger_options() {
+  return rule_options() + declared_options(false) + lever_options() + declared_options(true);
+}
 
 Ledger read_ledger(const Arguments& arguments, Ledger fallback) {
   Ledger ledger = arguments.parsed("--ledger", load_ledger).value_or(std::move(fallback));

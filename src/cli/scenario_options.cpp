@@ -72,23 +72,6 @@ std::optional<Quantity> quantity_of_parameter(const std::string& name) {
   return std::nullopt;
 }
 
-std::string swept_label(Quantity quantity, double value) {
-  switch (quantity) {
-    case Quantity::bytes:
-      return format_bytes(value);
-    case Quantity::seconds:
-      return format_seconds(value);
-    case Quantity::bit_rate:
-      return format_bits_per_second(value);
-    case Quantity::share:
-      return fmt::format("{:.4g}%", 100 * value);
-    case Quantity::count:
-      return format_count(static_cast<std::int64_t>(value));
-    default:
-      return fmt::format("{:.4g}", value);
-  }
-}
-
 /// Those that move a simulation whatever the scheme.
 std::vector<model::Parameter> sweepable_of(const Ledger& ledger) {
   const std::set<std::string> names{"interval", "cores", "uplink", "propagation-share"};
@@ -140,9 +123,8 @@ Setting read_axis(const std::string& text, const Ledger& ledger, std::vector<net
     axis.numbers = values.values;
     axis.log = values.log;
     for (const double value : axis.numbers) {
-      axis.labels.push_back(swept_label(*quantity, value));
-      setting.values.push_back(
-          fmt::format("{}{}", value, quantity == Quantity::bit_rate ? "bit/s" : ""));
+      axis.labels.push_back(format_quantity(*quantity, value));
+      setting.values.push_back(exact_quantity(*quantity, value));
     }
   } else {
     setting.values = split(given, ',');

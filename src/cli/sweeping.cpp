@@ -18,27 +18,6 @@ using model::Quantity;
 constexpr std::size_t kStepsAcross = 21;
 constexpr std::size_t kStepsUp = 13;
 
-double parse_swept_value(Quantity quantity, const std::string& text) {
-  switch (quantity) {
-    case Quantity::bytes:
-      return real(parse_bytes(text));
-    case Quantity::seconds:
-      return parse_seconds(text);
-    case Quantity::bit_rate:
-      return parse_bits_per_second(text);
-    case Quantity::share:
-      return parse_share(text);
-    case Quantity::key_mode:
-      return static_cast<double>(parse_key_mode(text));
-    case Quantity::count:
-      return real(parse_count(text));
-    case Quantity::factor:
-      break;
-  }
-  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) / 100
-                             : parse_number(text);
-}
-
 /// "FROM..TO", then ":STEPS", ":log" or ":linear" in any order.
 model::SweepAxis parse_range(const model::Parameter& parameter, const std::string& text,
                              std::size_t default_steps) {
@@ -65,7 +44,7 @@ model::SweepAxis parse_range(const model::Parameter& parameter, const std::strin
     }
   }
   const auto end = [&](const std::string& value) {
-    return parse_swept_value(parameter.quantity, std::string(trim(value)));
+    return parse_quantity(parameter.quantity, std::string(trim(value)));
   };
   return model::range_axis(parameter,
                            {end(parts[0].substr(0, dots)), end(parts[0].substr(dots + 2))},
@@ -91,7 +70,7 @@ model::SweepAxis parse_axis(const model::Parameter& parameter, const std::string
   }
   std::vector<double> values;
   for (const std::string& item : split(given, ',')) {
-    values.push_back(parse_swept_value(parameter.quantity, item));
+    values.push_back(parse_quantity(parameter.quantity, item));
   }
   return model::list_axis(parameter, std::move(values));
 }

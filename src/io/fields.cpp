@@ -150,7 +150,7 @@ std::string Fields::scalar(std::string_view key) const {
   return value ? fmt::format("{}", *value) : text(key);
 }
 
-void Fields::allow_only(std::initializer_list<std::string_view> known) const {
+void Fields::allow_only(const std::vector<std::string_view>& known) const {
   for (const Tree::Member& member : *members_) {
     if (std::ranges::find(known, member.key) == known.end()) {
       const std::vector<std::string> names(known.begin(), known.end());

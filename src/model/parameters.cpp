@@ -9,74 +9,30 @@
 
 #include "base/names.hpp"
 #include "model/levers.hpp"
+#include "profile/parameters.hpp"
 
 namespace pqledger::model {
 namespace {
 
-/// Of a field that `field` finds in a ledger.
-template <typename Field>
-Parameter field_parameter(Ledger& ledger, Parameter parameter, Field field) {
-  parameter.own = static_cast<double>(field(ledger));
-  parameter.set = [field](Ledger& changed, double value) {
-    field(changed) = static_cast<std::remove_reference_t<decltype(field(changed))>>(value);
-  };
-  return parameter;
-}
-
-Parameter unset(const char* name, const char* title, Quantity quantity, Interval usual,
-                const char* needs = "") {
-  return {.name = name, .title = title, .quantity = quantity, .usual = usual, .needs = needs};
-}
-
-std::vector<Parameter> ledger_parameters(Ledger ledger) {
-  using enum Quantity;
-  const double interval = ledger.interval_s;
-  const double uplink = ledger.uplink_bits_per_s;
-  const double fixed = std::max(400.0, 2 * static_cast<double>(ledger.fixed_bytes));
+std::vector<Parameter> declared_parameters(const Ledger& ledger) {
+  // Its own discount stands in where none is set.
+  Ledger filled = ledger;
+  filled.levers.witness_discount = witness_discount(ledger);
   std::vector<Parameter> all;
-  const auto add = [&](Parameter parameter, auto field) {
-    all.push_back(field_parameter(ledger, std::move(parameter), field));
-  };
-  add(unset("interval", "Interval", seconds, {interval / 1000, interval * 10}),
-      [](Ledger& of) -> auto& { return of.interval_s; });
-  add(unset("fixed-bytes", "Fixed bytes", bytes, {0, fixed}),
-      [](Ledger& of) -> auto& { return of.fixed_bytes; });
-  add(unset("signatures", "Signatures a transaction", count, {1, 10}),
-      [](Ledger& of) -> auto& { return of.signatures; });
-  add(unset("cores", "Cores", count, {1, 64}, "a verification time"),
-      [](Ledger& of) -> auto& { return of.cores; });
-  add(unset("uplink", "Uplink", bit_rate, {uplink / 100, uplink * 100}),
-      [](Ledger& of) -> auto& { return of.uplink_bits_per_s; });
-  add(unset("propagation-share", "Propagation share", share, {0.01, 1}),
-      [](Ledger& of) -> auto& { return of.propagation_share; });
-  add(unset("validators", "Validators", count, {1, 10'000}),
-      [](Ledger& of) -> auto& { return of.overhead.validators; });
-  add(unset("key-reuse", "Key reuse", share, {0, 1}, "stored keys (--key stored)"),
-      [](Ledger& of) -> auto& { return of.levers.key_reuse; });
-  add(unset("compress-signature", "Signature compression", share, {0, 0.9}),
-      [](Ledger& of) -> auto& { return of.levers.compression.signature; });
-  add(unset("compress-key", "Key compression", share, {0, 0.9}, "keys that are carried"),
-      [](Ledger& of) -> auto& { return of.levers.compression.key; });
-  add(unset("compress-fixed", "Fixed-field compression", share, {0, 0.9}, "fixed bytes"),
-      [](Ledger& of) -> auto& { return of.levers.compression.fixed; });
-  add(unset("aggregate", "Aggregation rate", share, {0, 0.9}, "signatures that no proof replaces"),
-      [](Ledger& of) -> auto& { return of.levers.aggregation_rate; });
-  add(unset("migrated", "Share migrated", share, {0, 1}, "a scheme other than the baseline"),
-      [](Ledger& of) -> auto& { return of.levers.migrated; });
+  for (const profile::Parameter& one : profile::parameters()) {
+    if (one.usual != nullptr) {
+      const std::optional<double> own = one.field.get(filled);
+      all.push_back({std::string(one.name), std::string(one.title), one.quantity, own,
+                     one.usual(own.value_or(0)), one.field.set, std::string(one.needs)});
+    }
+  }
   return all;
 }
 
-/// Those that a ledger may leave empty, and the key mode.
+/// Those of a proof, and the key mode.
 std::vector<Parameter> optional_parameters(const Ledger& ledger) {
   const auto& proof = ledger.levers.proof;
-  return {{"witness-discount",
-           "Witness discount",
-           Quantity::factor,
-           witness_discount(ledger),
-           {1, 100},
-           [](Ledger& of, double value) { of.levers.witness_discount = value; },
-           "a price on the bytes of signatures or keys"},
-          {"proof-size",
+  return {{"proof-size",
            "Proof size",
            Quantity::bytes,
            proof ? std::optional(static_cast<double>(proof->bytes)) : std::nullopt,
@@ -109,13 +65,8 @@ std::vector<Parameter> optional_parameters(const Ledger& ledger) {
 
 }  // namespace
 
-bool Parameter::whole() const {
-  return quantity == Quantity::bytes || quantity == Quantity::count ||
-         quantity == Quantity::key_mode;
-}
-
 std::vector<Parameter> parameters(const Ledger& ledger) {
-  std::vector<Parameter> others = ledger_parameters(ledger);
+  std::vector<Parameter> others = declared_parameters(ledger);
   std::ranges::move(optional_parameters(ledger), std::back_inserter(others));
   std::vector<Parameter> all;
   const std::vector<Budget> budgets = ledger.budgets();

@@ -7,8 +7,10 @@
 #include <fmt/core.h>
 
 #include "base/names.hpp"
+#include "base/real.hpp"
 #include "pqledger/error.hpp"
 #include "pqledger/interval.hpp"
+#include "profile/parameters.hpp"
 #include "ranges.hpp"
 
 namespace pqledger {
@@ -116,42 +118,8 @@ std::string profile::Range::complaint() const {
 }
 
 std::optional<profile::Range> profile::first_out_of_range(const Ledger& ledger) {
-  const auto real = [](std::int64_t value) { return static_cast<double>(value); };
-  const auto bytes = [&](const char* key, const char* what, std::int64_t value) {
-    return Range{key, what, real(value), 0, 1e12, "0 to 1 TB"};
-  };
-  const auto share = [](const char* what, double value) {
-    return Range{"levers", what, value, 0, 1, "0% to 100%"};
-  };
-  const Overhead& overhead = ledger.overhead;
-  const Levers& levers = ledger.levers;
-  std::vector<Range> ranges{
-      {"block_size", "the block size", real(ledger.block_bytes), 1, 1e12, "1 byte to 1 TB"},
-      {"interval", "the block interval", ledger.interval_s, 1e-6, 1e8, "1 µs to 10^8 s"},
-      bytes("fixed_bytes", "the fixed bytes", ledger.fixed_bytes),
-      bytes("witness_bytes", "the witness bytes", ledger.witness_bytes),
-      {"signatures", "the signatures a transaction", real(ledger.signatures), 1, kMostCount,
-       "1 to 1,000,000"},
-      {"cores", "the number of cores", real(ledger.cores), 1, kMostCount, "1 to 1,000,000"},
-      {"uplink", "the uplink", ledger.uplink_bits_per_s, 1, 1e15, "1 to 10^15 bit/s"},
-      {"propagation_share", "the propagation share", ledger.propagation_share, 1e-6, 1,
-       "0.0001% to 100%"},
-      bytes("overhead", "the header", overhead.header_bytes),
-      bytes("overhead", "a vote", overhead.vote_bytes),
-      bytes("overhead", "the reserve", overhead.reserved_bytes),
-      bytes("overhead", "a vote's reserve", overhead.reserved_bytes_per_vote),
-      {"overhead", "the validators", real(overhead.validators), 0, kMostValidators,
-       "0 to 10,000,000"},
-      {"overhead", "the share that votes", overhead.voter_share, 1e-7, 1, "0.00001% to 100%"},
-      {"overhead", "the votes heard", overhead.votes_heard, 0, 1000, "0 to 1,000"},
-      share("the key reuse", levers.key_reuse),
-      share("the compression of signatures", levers.compression.signature),
-      share("the compression of keys", levers.compression.key),
-      share("the compression of fixed bytes", levers.compression.fixed),
-      share("the aggregation rate", levers.aggregation_rate),
-      share("the share migrated", levers.migrated),
-      {"levers", "the witness discount", levers.witness_discount.value_or(1), 1, 1e9, "1 to 10^9"}};
-  if (const auto& proof = levers.proof) {
+  std::vector<Range> ranges;
+  if (const auto& proof = ledger.levers.proof) {
     ranges.push_back({"levers", "a proof's size", real(proof->bytes), 1, 1e12, "1 byte to 1 TB"});
     ranges.push_back({"levers", "the signatures a proof", real(proof->signatures.value_or(1)), 1,
                       1e12, "1 to 10^12"});
@@ -176,6 +144,13 @@ std::optional<profile::Range> profile::first_out_of_range(const Ledger& ledger) 
 }
 
 void validate(const Ledger& ledger) {
+  for (const profile::Parameter& parameter : profile::parameters()) {
+    if (const auto value = parameter.field.get(ledger);
+        value && !parameter.range.contains(*value)) {
+      throw InputError(
+          fmt::format("{} must be from {}, not {}", parameter.key, parameter.allowed(), *value));
+    }
+  }
   if (const auto range = profile::first_out_of_range(ledger)) {
     throw InputError(range->complaint());
   }

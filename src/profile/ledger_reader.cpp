@@ -9,13 +9,13 @@
 #include "io/fields.hpp"
 #include "io/line_reader.hpp"
 #include "profile/ledger_tree.hpp"
+#include "profile/parameters.hpp"
 #include "profile/proofs.hpp"
 #include "ranges.hpp"
 
 namespace pqledger::profile {
 namespace {
 
-constexpr std::int64_t kMostAmount = 1'000'000'000'000;
 constexpr std::size_t kMostRules = 100;
 
 /// Leaves `field` as it is if the key is absent.
@@ -23,6 +23,24 @@ template <typename T, typename Parse>
 void amend(const Fields& fields, std::string_view key, T& field, Parse parse) {
   if (fields.has(key)) {
     field = fields.parsed(key, parse);
+  }
+}
+
+/// Reads the parameters that are declared in `table`, and refuses any key but theirs and `others`.
+void read_parameters(const Fields& fields, std::string_view table,
+                     std::vector<std::string_view> others, Ledger& ledger) {
+  std::vector<const Parameter*> own;
+  for (const Parameter& one : parameters()) {
+    if (one.table() == table) {
+      own.push_back(&one);
+      others.push_back(one.own_key());
+    }
+  }
+  fields.allow_only(others);
+  for (const Parameter* one : own) {
+    if (one->required || fields.has(one->own_key())) {
+      fields.parsed(one->own_key(), [&](const std::string& text) { one->assign(ledger, text); });
+    }
   }
 }
 
@@ -177,31 +195,18 @@ Certificates read_certificates(const Fields& fields) {
   return certificates;
 }
 
-Overhead read_overhead(const Fields& fields) {
-  fields.allow_only({"header_bytes", "validators", "most_validators", "voter_share", "most_voters",
-                     "quorum", "certificate_each", "bitmap", "aggregated_today", "vote_bytes",
-                     "framing", "reserved_bytes", "reserved_bytes_per_vote", "rounds",
-                     "votes_heard"});
+void read_overhead(const Fields& fields, Ledger& ledger) {
+  read_parameters(fields, "overhead",
+                  {"quorum", "certificate_each", "bitmap", "aggregated_today", "framing"}, ledger);
   const auto is_set = [&](const char* key) { return fields.has(key) && fields.flag(key); };
-  Overhead overhead{
-      .validators = fields.optional_integer("validators", 0, kMostValidators).value_or(0),
-      .most_validators = fields.optional_integer("most_validators", 1, kMostValidators),
-      .most_voters = fields.optional_integer("most_voters", 1, kMostValidators),
-      .certificate_each = is_set("certificate_each"),
-      .bitmap = is_set("bitmap"),
-      .aggregated_today = is_set("aggregated_today"),
-      .rounds = fields.optional_integer("rounds", 1, 1000).value_or(1)};
+  Overhead& overhead = ledger.overhead;
+  overhead.certificate_each = is_set("certificate_each");
+  overhead.bitmap = is_set("bitmap");
+  overhead.aggregated_today = is_set("aggregated_today");
   amend(fields, "quorum", overhead.two_thirds, [](const std::string& name) {
     return choose("quorum", name, std::to_array<std::string_view>({"all", "2/3"})) == 1;
   });
-  amend(fields, "voter_share", overhead.voter_share, parse_share);
-  amend(fields, "votes_heard", overhead.votes_heard, parse_number);
-  amend(fields, "header_bytes", overhead.header_bytes, parse_bytes);
-  amend(fields, "vote_bytes", overhead.vote_bytes, parse_bytes);
   amend(fields, "framing", overhead.framing, parse_framing);
-  amend(fields, "reserved_bytes", overhead.reserved_bytes, parse_bytes);
-  amend(fields, "reserved_bytes_per_vote", overhead.reserved_bytes_per_vote, parse_bytes);
-  return overhead;
 }
 
 State read_state(const Fields& fields) {
@@ -218,23 +223,13 @@ void read_holdings(const Fields& fields, Holdings& holdings) {
   }
 }
 
-void read_levers(const Fields& fields, Levers& levers) {
-  fields.allow_only({"signature_length", "verify", "key_reuse", "compression", "witness_discount",
-                     "aggregation_rate", "proof", "migrated"});
+void read_levers(const Fields& fields, Ledger& ledger) {
+  read_parameters(fields, "levers", {"signature_length", "verify", "compression", "proof"}, ledger);
+  Levers& levers = ledger.levers;
   amend(fields, "signature_length", levers.length, parse_signature_length);
   amend(fields, "verify", levers.verify, parse_verify_mode);
-  amend(fields, "key_reuse", levers.key_reuse, parse_share);
-  amend(fields, "aggregation_rate", levers.aggregation_rate, parse_share);
-  amend(fields, "migrated", levers.migrated, parse_share);
-  if (fields.has("witness_discount")) {
-    levers.witness_discount = fields.positive("witness_discount");
-  }
   if (fields.has("compression")) {
-    const Fields rates = fields.object("compression");
-    rates.allow_only({"signature", "key", "fixed"});
-    amend(rates, "signature", levers.compression.signature, parse_share);
-    amend(rates, "key", levers.compression.key, parse_share);
-    amend(rates, "fixed", levers.compression.fixed, parse_share);
+    read_parameters(fields.object("compression"), "levers.compression", {}, ledger);
   }
   if (fields.has("proof")) {
     levers.proof = read_proof(fields.object("proof"));
@@ -253,7 +248,7 @@ void read_tables(const Fields& root, Ledger& ledger) {
     ledger.certificates = read_certificates(root.object("certificates"));
   }
   if (root.has("overhead")) {
-    ledger.overhead = read_overhead(root.object("overhead"));
+    read_overhead(root.object("overhead"), ledger);
   }
   if (root.has("state")) {
     ledger.state = read_state(root.object("state"));
@@ -262,7 +257,7 @@ void read_tables(const Fields& root, Ledger& ledger) {
     read_holdings(root.object("holdings"), ledger.holdings);
   }
   if (root.has("levers")) {
-    read_levers(root.object("levers"), ledger.levers);
+    read_levers(root.object("levers"), ledger);
   }
 }
 
@@ -284,31 +279,20 @@ Proof read_proof(const Fields& fields) {
 
 Ledger read_ledger(const Tree& tree, const std::string& file) {
   const Fields fields(tree, file);
-  // clang-format off
-  fields.allow_only({
-      "name", "summary", "source", "as_of", "notes", "block_size", "interval", "cut_when_full",
-      "unit", "fee_unit", "fixed_bytes", "witness_bytes", "address_bytes", "signatures", "key",
-      "baseline", "cores", "uplink", "propagation_share", "size", "budgets", "framing",
-      "certificates", "overhead", "caps", "verifiers", "state", "holdings", "levers"});
-  // clang-format on
   Ledger ledger;
+  read_parameters(fields, "", {"name",          "summary",   "source",   "as_of",        "notes",
+                               "cut_when_full", "unit",      "fee_unit", "key",          "baseline",
+                               "size",          "budgets",   "framing",  "certificates", "overhead",
+                               "caps",          "verifiers", "state",    "holdings",     "levers"},
+                  ledger);
   ledger.name = fields.text_or("name", file_label(file));
   ledger.summary = fields.text_or("summary", "");
   ledger.source = fields.text_or("source", "");
   ledger.as_of = fields.text_or("as_of", "");
   ledger.notes = optional_texts(fields, "notes");
-  ledger.block_bytes = fields.parsed("block_size", parse_bytes);
-  ledger.interval_s = fields.parsed("interval", parse_seconds);
   ledger.cut_when_full = fields.has("cut_when_full") && fields.flag("cut_when_full");
-  ledger.fixed_bytes = fields.parsed("fixed_bytes", parse_bytes);
-  amend(fields, "witness_bytes", ledger.witness_bytes, parse_bytes);
-  amend(fields, "address_bytes", ledger.address_bytes, parse_bytes);
-  ledger.signatures = fields.optional_integer("signatures", 1, kMostCount).value_or(1);
   amend(fields, "key", ledger.key, parse_key_mode);
   ledger.baseline = fields.text("baseline");
-  ledger.cores = fields.optional_integer("cores", 1, kMostCount).value_or(1);
-  ledger.uplink_bits_per_s = fields.parsed("uplink", parse_bits_per_second);
-  ledger.propagation_share = fields.parsed("propagation_share", parse_share);
   read_tables(fields, ledger);
   if (const auto range = first_out_of_range(ledger)) {
     fields.fail(range->key, range->complaint());

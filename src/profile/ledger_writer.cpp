@@ -1,6 +1,9 @@
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "profile/ledger_tree.hpp"
+#include "profile/parameters.hpp"
 #include "ranges.hpp"
 
 namespace pqledger::profile {
@@ -17,6 +20,25 @@ Tree list_of(const std::vector<std::string>& texts) {
 }
 
 Tree text_or_null(const std::string& text) { return text.empty() ? Tree{} : Tree{text}; }
+
+Tree tree_of(Quantity quantity, double value) {
+  if (quantity == Quantity::bit_rate) {
+    return {exact_quantity(quantity, value)};
+  }
+  return is_whole(quantity) ? Tree{static_cast<std::int64_t>(std::llround(value))} : Tree{value};
+}
+
+/// `members`, and the parameters that are declared in `table`.
+Tree with_parameters(const Ledger& ledger, std::string_view table, Object members) {
+  for (const Parameter& one : parameters()) {
+    if (one.table() == table) {
+      const auto value = one.field.get(ledger);
+      members.push_back(
+          {std::string(one.own_key()), value ? tree_of(one.quantity, *value) : Tree{}});
+    }
+  }
+  return {std::move(members)};
+}
 
 Tree tree_of(Framing framing) {
   return {std::string(kFramings.at(static_cast<std::size_t>(framing)))};
@@ -62,22 +84,14 @@ Tree tree_of(const Certificates& certificates) {
   return {Object{{"extra", {certificates.extra}}, {"expansion", {certificates.expansion}}}};
 }
 
-Tree tree_of(const Overhead& overhead) {
-  return {Object{{"header_bytes", {overhead.header_bytes}},
-                 {"validators", {overhead.validators}},
-                 {"most_validators", or_null(overhead.most_validators)},
-                 {"voter_share", {overhead.voter_share}},
-                 {"most_voters", or_null(overhead.most_voters)},
-                 {"quorum", {std::string(overhead.two_thirds ? "2/3" : "all")}},
-                 {"certificate_each", {overhead.certificate_each}},
-                 {"bitmap", {overhead.bitmap}},
-                 {"aggregated_today", {overhead.aggregated_today}},
-                 {"rounds", {overhead.rounds}},
-                 {"votes_heard", {overhead.votes_heard}},
-                 {"vote_bytes", {overhead.vote_bytes}},
-                 {"framing", tree_of(overhead.framing)},
-                 {"reserved_bytes", {overhead.reserved_bytes}},
-                 {"reserved_bytes_per_vote", {overhead.reserved_bytes_per_vote}}}};
+Tree overhead_tree(const Ledger& ledger) {
+  const Overhead& overhead = ledger.overhead;
+  return with_parameters(ledger, "overhead",
+                         {{"quorum", {std::string(overhead.two_thirds ? "2/3" : "all")}},
+                          {"certificate_each", {overhead.certificate_each}},
+                          {"bitmap", {overhead.bitmap}},
+                          {"aggregated_today", {overhead.aggregated_today}},
+                          {"framing", tree_of(overhead.framing)}});
 }
 
 Tree tree_of(const State& state) {
@@ -104,18 +118,13 @@ Tree tree_or_null(const std::optional<T>& value) {
   return value ? tree_of(*value) : Tree{};
 }
 
-Tree tree_of(const Levers& levers) {
-  const Compression& rates = levers.compression;
-  const Object compression{
-      {"signature", {rates.signature}}, {"key", {rates.key}}, {"fixed", {rates.fixed}}};
-  return {Object{{"signature_length", {to_string(levers.length)}},
-                 {"verify", {to_string(levers.verify)}},
-                 {"key_reuse", {levers.key_reuse}},
-                 {"compression", {compression}},
-                 {"witness_discount", or_null(levers.witness_discount)},
-                 {"aggregation_rate", {levers.aggregation_rate}},
-                 {"proof", tree_or_null(levers.proof)},
-                 {"migrated", {levers.migrated}}}};
+Tree levers_tree(const Ledger& ledger) {
+  const Levers& levers = ledger.levers;
+  return with_parameters(ledger, "levers",
+                         {{"signature_length", {to_string(levers.length)}},
+                          {"verify", {to_string(levers.verify)}},
+                          {"compression", with_parameters(ledger, "levers.compression", {})},
+                          {"proof", tree_or_null(levers.proof)}});
 }
 
 /// The names of caps and verifiers matter only to `extends`. These sort in the order of the list.
@@ -139,35 +148,27 @@ Tree to_tree(const Ledger& ledger) {
   const Object framing{{"signature", tree_of(ledger.signature_framing)},
                        {"key", tree_of(ledger.key_framing)},
                        {"transaction", tree_of(ledger.transaction_framing)}};
-  return {Object{{"name", {ledger.name}},
-                 {"summary", {ledger.summary}},
-                 {"source", {ledger.source}},
-                 {"as_of", {ledger.as_of}},
-                 {"notes", list_of(ledger.notes)},
-                 {"block_size", {ledger.block_bytes}},
-                 {"interval", {ledger.interval_s}},
-                 {"cut_when_full", {ledger.cut_when_full}},
-                 {"unit", text_or_null(ledger.unit)},
-                 {"fee_unit", text_or_null(ledger.fee_unit)},
-                 {"fixed_bytes", {ledger.fixed_bytes}},
-                 {"witness_bytes", {ledger.witness_bytes}},
-                 {"address_bytes", {ledger.address_bytes}},
-                 {"signatures", {ledger.signatures}},
-                 {"key", {to_string(ledger.key)}},
-                 {"baseline", {ledger.baseline}},
-                 {"cores", {ledger.cores}},
-                 {"uplink", {fmt::format("{}bit/s", ledger.uplink_bits_per_s)}},
-                 {"propagation_share", {ledger.propagation_share}},
-                 {"size", {size}},
-                 {"budgets", {budgets}},
-                 {"framing", {framing}},
-                 {"certificates", tree_or_null(ledger.certificates)},
-                 {"overhead", tree_of(ledger.overhead)},
-                 {"caps", numbered_tables(ledger.caps)},
-                 {"verifiers", numbered_tables(ledger.verifiers)},
-                 {"state", tree_or_null(ledger.state)},
-                 {"holdings", tree_of(ledger.holdings)},
-                 {"levers", tree_of(ledger.levers)}}};
+  return with_parameters(ledger, "",
+                         {{"name", {ledger.name}},
+                          {"summary", {ledger.summary}},
+                          {"source", {ledger.source}},
+                          {"as_of", {ledger.as_of}},
+                          {"notes", list_of(ledger.notes)},
+                          {"cut_when_full", {ledger.cut_when_full}},
+                          {"unit", text_or_null(ledger.unit)},
+                          {"fee_unit", text_or_null(ledger.fee_unit)},
+                          {"key", {to_string(ledger.key)}},
+                          {"baseline", {ledger.baseline}},
+                          {"size", {size}},
+                          {"budgets", {budgets}},
+                          {"framing", {framing}},
+                          {"certificates", tree_or_null(ledger.certificates)},
+                          {"overhead", overhead_tree(ledger)},
+                          {"caps", numbered_tables(ledger.caps)},
+                          {"verifiers", numbered_tables(ledger.verifiers)},
+                          {"state", tree_or_null(ledger.state)},
+                          {"holdings", tree_of(ledger.holdings)},
+                          {"levers", levers_tree(ledger)}});
 }
 
 }  // namespace pqledger::profile

@@ -13,6 +13,7 @@
 namespace pqledger::profile {
 
 inline constexpr std::int64_t kMostCount = 1'000'000;
+inline constexpr std::int64_t kMostAmount = 1'000'000'000'000;
 
 inline constexpr auto kPriceKeys = std::to_array<std::pair<const char*, double Prices::*>>({
     {"transaction", &Prices::transaction},
@@ -44,6 +45,7 @@ struct Range {
   [[nodiscard]] std::string complaint() const;
 };
 
+/// Among the numbers of budgets and of a proof, which are no Parameter.
 [[nodiscard]] std::optional<Range> first_out_of_range(const Ledger& ledger);
 
 }  // namespace pqledger::profile

@@ -9,6 +9,7 @@
 #include "capacity/ledger_tables.hpp"
 #include "capacity/tables.hpp"
 #include "capacity/verdict.hpp"
+#include "profile/parameters.hpp"
 #include "report/findings.hpp"
 #include "table_builder.hpp"
 #include "timings/harness_tables.hpp"
@@ -56,6 +57,31 @@ Document schemes_document(std::span<const Listing> listings) {
       std::ranges::count_if(listings, [](const Listing& one) { return !one.providers.empty(); });
   return {.verdict = fmt::format("{} of {} can be measured here; capacity needs only their sizes.",
                                  usable, counted(listings.size(), "scheme")),
+          .sections = {{.blocks = {table}}}};
+}
+
+Document parameters_document() {
+  using profile::Parameter;
+  const auto usual = [](const Parameter& one) -> std::string {
+    const auto value = one.field.get(Ledger{});
+    if (one.required) {
+      return "required";
+    }
+    return value ? format_quantity(one.quantity, *value) : "none";
+  };
+  const auto table =
+      TableBuilder<Parameter>(profile::parameters(), "rows", "The numbers in a ledger file",
+                              "declared")
+          .add({"key", "Key"}, [](const Parameter& one) { return std::string(one.key); })
+          .add({"default", "Default"}, usual)
+          .add({"range", "Range", {}, Audience::pages}, &Parameter::allowed)
+          .add({"sweep", "Sweep", {}, Audience::pages, "–"},
+               [](const Parameter& one) { return std::string(one.name); })
+          .add({"meaning", "Meaning"}, [](const Parameter& one) { return std::string(one.help); })
+          .note("--format markdown adds each one's range, and its name in --sweep.")
+          .build();
+  return {.verdict = fmt::format("A ledger file has {} beside those of its budgets and rules.",
+                                 counted(table.rows.size(), "number")),
           .sections = {{.blocks = {table}}}};
 }
 

@@ -199,7 +199,7 @@ class Report(unittest.TestCase):
             self.tab.press("Tab")
         self.assertEqual(
             labels,
-            ["Block size", "Limit on gas", "Block interval", "Fixed bytes", "Cores", "Key mode"],
+            ["Block size", "Limit on gas", "Interval", "Fixed bytes", "Cores", "Key mode"],
         )
         self.assertNotEqual(panel.read(self.tab), initial)
         self.tab.press("Enter")

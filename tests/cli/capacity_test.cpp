@@ -141,7 +141,7 @@ TEST_F(Program, BadUsageExitsWith2AndNamesTheRemedy) {
            {"", "name a command"},
            {"capacty", "did you mean capacity?"},
            {"capacity --blocksize 1MB", "did you mean --block-size?"},
-           {"capacity --block-size 0", "--block-size: the block size must be"},
+           {"capacity --block-size 0", "--block-size: block_size must be"},
            {"capacity --block-size -1MB", "--block-size: '-1MB' is negative"},
            {"capacity --interval 0", "--interval"},
            {"capacity --cores 0", "--cores"},

@@ -1,6 +1,7 @@
 #include "pqledger/ledger.hpp"
 
 #include "profile/ledger_tree.hpp"
+#include "profile/parameters.hpp"
 #include "profile/shelf.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
@@ -49,7 +50,7 @@ TEST(Ledger, MistakesAreRefusedWithTheirLine) {
   };
   EXPECT_REFUSED(load_with("interval", "intervall"),
                  ":2: intervall: unknown key; did you mean interval?");
-  EXPECT_REFUSED(load_with("400ms", "0s"), ":2: interval: the block interval must be");
+  EXPECT_REFUSED(load_with("400ms", "0s"), ":2: interval: must be from 1 µs");
   EXPECT_REFUSED(load_with("45", "-45"), ":3: fixed_bytes: '-45' is negative");
   EXPECT_REFUSED(load_with("stored", "store"), "did you mean stored?");
   EXPECT_REFUSED(load_with("fixed_bytes = 45", ""), "fixed_bytes: is missing");
@@ -73,6 +74,24 @@ TEST(Ledger, LeversSurviveARunFile) {
   ledger.levers.proof = Proof{"p", "s", {"ML-DSA-44"}, 1000, 10, 2.5};
   const std::string stored = to_json(profile::to_tree(ledger));
   EXPECT_TRUE(profile::read_ledger(parse_json(stored, "f", 1), "f").levers == ledger.levers);
+}
+
+TEST(Ledger, EveryParameterHasItsOwnFieldAndIsReadWrittenAndBounded) {
+  testing::Scratch scratch;
+  const Ledger before = load_ledger("reference");
+  for (const profile::Parameter& one : profile::parameters()) {
+    SCOPED_TRACE(one.key);
+    const double value = one.quantity == profile::Quantity::share ? 0.375 : 77;
+    const Ledger loaded = load_ledger(
+        scratch.write("own.toml", "extends = 'reference'\n" + std::string(one.key) + " = '" +
+                                      exact_quantity(one.quantity, value) + "'"));
+    Ledger again = load_ledger(scratch.write("again.toml", to_toml(profile::to_tree(loaded))));
+    for (const profile::Parameter& other : profile::parameters()) {
+      EXPECT_EQ(other.field.get(again), &other == &one ? value : other.field.get(before));
+    }
+    one.field.set(again, 2 * one.range.high);
+    EXPECT_REFUSED(validate(again), std::string(one.key) + " must be from");
+  }
 }
 
 TEST(Ledger, AFileExtendsAProfile) {

@@ -39,6 +39,13 @@ int run_shelf(const Arguments& arguments, const profile::Shelf& shelf,
 }
 
 int run_ledgers(const Arguments& arguments) {
+  if (arguments.has("--parameters")) {
+    if (!arguments.files().empty()) {
+      throw InputError("--parameters is the same for every ledger; leave out the name");
+    }
+    print_result("ledgers", report::parameters_document(), read_format(arguments));
+    return 0;
+  }
   return run_shelf(arguments, profile::ledger_shelf(), [](const std::vector<std::string>& names) {
     std::vector<Ledger> ledgers;
     ledgers.reserve(names.size());
@@ -85,7 +92,8 @@ Command ledgers_command() {
           .summary = "List the ledger profiles, print one as TOML, or check your own",
           .example = "pqledger ledgers cometbft > my-chain.toml",
           .files = Option{"LEDGER", "", "A built-in name to print, or files to check"},
-          .options = format_option(),
+          .options = Options{{"--parameters", "", "List the numbers that a ledger file may have"}} +
+                     format_option(),
           .run = run_ledgers,
           .needs_files = false};
 }

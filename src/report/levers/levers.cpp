@@ -51,20 +51,8 @@ std::string limit_words(const model::Limit& limit, const Ledger& ledger) {
 }
 
 std::string value_words(model::Quantity quantity, double value) {
-  switch (quantity) {
-    case model::Quantity::bytes:
-      return format_bytes(value);
-    case model::Quantity::seconds:
-      return format_seconds(value);
-    case model::Quantity::bit_rate:
-      return format_bits_per_second(value);
-    case model::Quantity::share:
-      return fmt::format("{:.4g}%", 100 * value);
-    case model::Quantity::key_mode:
-      return to_string(static_cast<KeyMode>(std::lround(value)));
-    case model::Quantity::count:
-    case model::Quantity::factor:
-      break;
+  if (quantity != model::Quantity::count && quantity != model::Quantity::factor) {
+    return format_quantity(quantity, value);
   }
   if (value >= 1e6) {
     return value >= 1e9 ? fmt::format("{:.4g}G", value / 1e9) : fmt::format("{:.4g}M", value / 1e6);

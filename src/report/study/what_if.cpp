@@ -13,6 +13,7 @@
 #include "base/units.hpp"
 #include "io/tree.hpp"
 #include "model/transaction.hpp"
+#include "profile/parameters.hpp"
 
 // document/what_if_model.js and what_if_view.js describe the JSON that is written here.
 namespace pqledger::report {
@@ -76,39 +77,51 @@ PanelSetting budget_setting(const Budget& budget, std::int64_t limit, std::strin
           "1 to 10^12"};
 }
 
+/// Of a whole number or a time, which are what the script can read.
+PanelSetting declared_setting(const profile::Parameter& one, const Ledger& ledger) {
+  const double value = one.field.get(ledger).value_or(0);
+  const bool is_time = one.quantity == profile::Quantity::seconds;
+  const char* whole = one.quantity == profile::Quantity::bytes ? "bytes" : "count";
+  return {{std::string(one.name), std::string(one.title), std::string(one.help),
+           is_time ? typed_seconds(value) : exact_quantity(one.quantity, value)},
+          fmt::format("--{} ", one.name),
+          is_time ? "seconds" : whole,
+          one.range,
+          one.allowed()};
+}
+
+PanelSetting size_setting(const Ledger& ledger) {
+  const profile::Parameter& size = profile::parameter("block_size");
+  if (ledger.size_unit == "bytes") {
+    return {{"block-size", "Block size", "Such as 2MB or 1MiB", typed_bytes(ledger.block_bytes)},
+            "--block-size ",
+            "bytes",
+            size.range,
+            size.allowed()};
+  }
+  return {{"block-size", fmt::format("Block size ({})", ledger.size_unit), "Such as 8M",
+           std::to_string(ledger.block_bytes)},
+          "--block-size ",
+          "limit",
+          size.range,
+          "1 to 10^12"};
+}
+
 std::vector<PanelSetting> panel_settings(const Ledger& ledger) {
-  const auto flag = [](document::Input input, const char* kind, Interval range,
-                       const char* allowed) {
-    std::string text = fmt::format("--{} ", input.name);
-    return PanelSetting{std::move(input), std::move(text), kind, range, allowed};
-  };
-  const bool in_bytes = ledger.size_unit == "bytes";
-  std::vector<PanelSetting> all{flag(
-      {"block-size", in_bytes ? "Block size" : fmt::format("Block size ({})", ledger.size_unit),
-       in_bytes ? "Such as 2MB or 1MiB" : "Such as 8M",
-       in_bytes ? typed_bytes(ledger.block_bytes) : std::to_string(ledger.block_bytes)},
-      in_bytes ? "bytes" : "limit", {1, 1e12}, in_bytes ? "1 byte to 1 TB" : "1 to 10^12")};
+  std::vector<PanelSetting> all{size_setting(ledger)};
   for (std::size_t i = 0; i < ledger.other_budgets.size(); ++i) {
     if (const Budget& budget = ledger.other_budgets[i]; budget.limit) {
       all.push_back(budget_setting(budget, *budget.limit, limit_input(ledger, i + 1)));
     }
   }
-  all.push_back(flag({"interval", "Block interval", "Such as 400ms, 10s or 10min",
-                      typed_seconds(ledger.interval_s)},
-                     "seconds", {1e-6, 1e8}, "1 µs to 10^8 s"));
-  all.push_back(
-      flag({"fixed-bytes", "Fixed bytes",
-            ledger.witness_bytes > 0
-                ? fmt::format("Of a transaction, beside keys, signatures and {} of witness",
-                              counted(static_cast<std::size_t>(ledger.witness_bytes), "byte"))
-                : "Of a transaction, beside keys and signatures",
-            std::to_string(ledger.fixed_bytes)},
-           "bytes", {0, 1e12}, "0 to 1 TB"));
-  all.push_back(flag({"cores", "Cores", "That verify signatures", std::to_string(ledger.cores)},
-                     "count", {1, 1e6}, "1 to 1,000,000"));
-  all.push_back(
-      flag({"key", "Key mode", "How a verifier gets the public key", to_string(ledger.key)},
-           "choice", {}, ""));
+  for (const profile::Parameter& one : profile::parameters()) {
+    if (one.in_panel) {
+      all.push_back(declared_setting(one, ledger));
+    }
+  }
+  all.push_back({{"key", "Key mode", "How a verifier gets the public key", to_string(ledger.key)},
+                 "--key ",
+                 "choice"});
   for (const KeyMode mode : kPanelKeyModes) {
     all.back().input.choices.push_back(to_string(mode));
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,7 +41,7 @@ class Fields {
 
   /// Gives a text or a number to `parse`, and adds the place to an InputError from it.
   template <typename Parse>
-  [[nodiscard]] auto parsed(std::string_view key, Parse parse) const {
+  auto parsed(std::string_view key, Parse parse) const {
     const std::string value = scalar(key);
     try {
       return parse(value);
@@ -52,7 +51,7 @@ class Fields {
   }
 
   /// Refuses any other key, suggesting the nearest.
-  void allow_only(std::initializer_list<std::string_view> known) const;
+  void allow_only(const std::vector<std::string_view>& known) const;
 
   [[noreturn]] void fail(std::string_view key, std::string_view cause) const;
 

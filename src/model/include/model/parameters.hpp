@@ -8,19 +8,12 @@
 
 #include "pqledger/interval.hpp"
 #include "pqledger/ledger.hpp"
+#include "profile/quantity.hpp"
 
 /// What a sweep may vary of a ledger, and a remedy may raise.
 namespace pqledger::model {
 
-enum class Quantity {
-  bytes,
-  count,  ///< Any other whole number.
-  seconds,
-  bit_rate,
-  share,
-  factor,
-  key_mode,  ///< A KeyMode's number, with nothing between two values.
-};
+using profile::Quantity;
 
 /// Something of a ledger that can be set to a number.
 struct Parameter {
@@ -33,7 +26,7 @@ struct Parameter {
   std::string needs;  ///< What it takes to have any effect, where that may be lacking.
   std::optional<std::size_t> budget;  ///< Its place in Ledger::budgets(), if it is a limit.
 
-  [[nodiscard]] bool whole() const;
+  [[nodiscard]] bool whole() const { return is_whole(quantity); }
 };
 
 /// All that can be swept on this ledger, its budgets' limits first.

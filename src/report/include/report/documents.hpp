@@ -25,6 +25,9 @@ struct Listing {
 
 [[nodiscard]] document::Document ledgers_document(std::span<const Ledger> ledgers);
 
+/// The reference table of a ledger's numbers.
+[[nodiscard]] document::Document parameters_document();
+
 [[nodiscard]] document::Document check_document(const providers::CheckResult& result);
 
 /// The analysis must hold a series.
