@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/number_format.hpp"
 #include "base/text.hpp"
 #include "pqledger/error.hpp"
 
@@ -136,14 +137,7 @@ std::int64_t parse_count(std::string_view text) {
   return std::llround(count);
 }
 
-std::string format_count(std::int64_t count) {
-  std::string digits = std::to_string(count);
-  const std::size_t sign = count < 0 ? 1 : 0;
-  for (std::size_t end = digits.size(); end > sign + 3; end -= 3) {
-    digits.insert(end - 3, 1, ',');
-  }
-  return digits;
-}
+std::string format_count(std::int64_t count) { return with_separators(std::to_string(count)); }
 
 double parse_seconds(std::string_view text) {
   return parse_quantity(text, kTimeUnits, "10s, 400ms or 10min");

@@ -67,8 +67,8 @@ Options assessment_options(const TimingNeeds& needs) {
          brief_seconds_option() + figure_option() + ledger_options();
 }
 
-report::Assessment read_assessment(const Arguments& arguments, Ledger fallback,
-                                   const TimingNeeds& needs) {
+analysis::Assessment read_assessment(const Arguments& arguments, Ledger fallback,
+                                     const TimingNeeds& needs) {
   (void)read_format(arguments);  // Both are checked before the measurement.
   (void)read_threads(arguments);
   // The source comes first, since the other options may name a scheme that only it knows.

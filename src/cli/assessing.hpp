@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/assessment.hpp"
 #include "command.hpp"
-#include "report/assessment.hpp"
 
 /// What the commands that model a ledger share: schemes, timings from any source, and the ledger.
 namespace pqledger::cli {
@@ -17,8 +17,8 @@ struct TimingNeeds {
 
 /// Reads them, and measures briefly unless `--timings` gives a source. Without
 /// `--ledger`, the ledger is `fallback`.
-[[nodiscard]] report::Assessment read_assessment(const Arguments& arguments,
-                                                 Ledger fallback = load_ledger("reference"),
-                                                 const TimingNeeds& needs = {});
+[[nodiscard]] analysis::Assessment read_assessment(const Arguments& arguments,
+                                                   Ledger fallback = load_ledger("reference"),
+                                                   const TimingNeeds& needs = {});
 
 }  // namespace pqledger::cli

@@ -123,9 +123,9 @@ std::vector<Costs> choose_costs(const Arguments& arguments, const std::vector<Co
   return chosen;
 }
 
-report::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
-                                  const Ledger& ledger, const std::string& time_baseline,
-                                  std::vector<Operation> further) {
+analysis::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
+                                    const Ledger& ledger, const std::string& time_baseline,
+                                    std::vector<Operation> further) {
   std::vector<std::string> warnings = timings.warnings;
   std::vector<Costs> available;
   std::vector<Costs> cross_checks;
@@ -147,7 +147,7 @@ report::Assessment assess_timings(const Arguments& arguments, const Timings& tim
   }
   const auto timed =
       std::ranges::find_if(available, [&](const Costs& one) { return is_of(baseline, one); });
-  report::Assessment assessment = report::assess(
+  analysis::Assessment assessment = analysis::assess(
       choose_costs(arguments, available, warnings),
       timed == available.end() ? Costs{.scheme = baseline.scheme} : *timed, ledger, timings.origin);
   assessment.cross_checks = std::move(cross_checks);

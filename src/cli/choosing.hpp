@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/assessment.hpp"
 #include "command.hpp"
-#include "report/assessment.hpp"
 #include "timings.hpp"
 
 /// What `--schemes` and `--level` pick from a source of timings.
@@ -22,9 +22,9 @@ void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis)
 
 /// The chosen schemes on the ledger. `time_baseline` is what the timings' ratios refer to, and
 /// `further` what the command uses beside the checks.
-[[nodiscard]] report::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
-                                                const Ledger& ledger,
-                                                const std::string& time_baseline,
-                                                std::vector<Operation> further);
+[[nodiscard]] analysis::Assessment assess_timings(const Arguments& arguments,
+                                                  const Timings& timings, const Ledger& ledger,
+                                                  const std::string& time_baseline,
+                                                  std::vector<Operation> further);
 
 }  // namespace pqledger::cli

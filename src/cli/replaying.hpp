@@ -14,7 +14,7 @@ namespace pqledger::cli {
 [[nodiscard]] Options block_options();
 
 /// Gives the schemes and the ledger for a chain's blocks, from the name of that chain's profile.
-using AssessChain = std::function<report::Assessment(const std::string& profile)>;
+using AssessChain = std::function<analysis::Assessment(const std::string& profile)>;
 
 struct ReplayRun {
   report::Replayed replayed;  ///< It has no chain if no file could be read.

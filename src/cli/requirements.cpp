@@ -13,7 +13,7 @@ Options requirement_options() {
           {"--cnsa2", "", "Only what the NSA's CNSA 2.0 allows in general use: ML-DSA-87"}};
 }
 
-report::Requirements read_requirements(const Arguments& arguments) {
+analysis::Requirements read_requirements(const Arguments& arguments) {
   const auto level = arguments.integer("--min-level", 1, 5);
   return {.min_level = level ? std::optional(static_cast<int>(*level)) : std::nullopt,
           .min_tps = arguments.parsed("--min-tps", above_zero(parse_number)),

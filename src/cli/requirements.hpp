@@ -9,6 +9,6 @@ namespace pqledger::cli {
 [[nodiscard]] Options requirement_options();
 
 /// Throws InputError, so call it before any long work.
-[[nodiscard]] report::Requirements read_requirements(const Arguments& arguments);
+[[nodiscard]] analysis::Requirements read_requirements(const Arguments& arguments);
 
 }  // namespace pqledger::cli

@@ -33,7 +33,7 @@ std::string repeated(const Arguments& arguments, std::initializer_list<std::stri
   return text;
 }
 
-std::optional<std::string> ledger_text(const report::Assessment& assessment) {
+std::optional<std::string> ledger_text(const analysis::Assessment& assessment) {
   const Ledger& ledger = assessment.ledger;
   const Tree tree = profile::to_tree(ledger);
   const bool is_built_in = profile::ledger_shelf().find(ledger.name) != nullptr &&
@@ -44,7 +44,7 @@ std::optional<std::string> ledger_text(const report::Assessment& assessment) {
 }
 
 /// Needed only where the ledger's own scheme does not tell what times are set against.
-std::string baseline_flag(const report::Assessment& assessment, const Timings& timings) {
+std::string baseline_flag(const analysis::Assessment& assessment, const Timings& timings) {
   if (assessment.level_matched) {
     return fmt::format(" --baseline {}", catalogue::kLevelMatched);
   }
@@ -56,7 +56,7 @@ std::string baseline_flag(const report::Assessment& assessment, const Timings& t
 
 }  // namespace
 
-Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessment,
+Recipe recipe_of(const Arguments& arguments, const analysis::Assessment& assessment,
                  const Timings& timings, bool chosen, bool blocks_on_own_ledger) {
   Recipe recipe{.ledger_text = ledger_text(assessment)};
   const std::string source =
@@ -72,7 +72,7 @@ Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessmen
   const std::string baseline = baseline_flag(assessment, timings);
   const std::string timed = "--timings " + source + schemes;
   const std::string rest = ledger + baseline + figure;
-  const std::string wanted = report::requirement_flags(read_requirements(arguments));
+  const std::string wanted = analysis::requirement_flags(read_requirements(arguments));
   std::string blocks;
   for (const std::string& path : arguments.all("--blocks")) {
     blocks += " " + last_part(path);

@@ -20,7 +20,7 @@ struct Recipe {
 };
 
 /// `chosen` says whether the arguments chose among the timings' schemes, and not what to measure.
-[[nodiscard]] Recipe recipe_of(const Arguments& arguments, const report::Assessment& assessment,
+[[nodiscard]] Recipe recipe_of(const Arguments& arguments, const analysis::Assessment& assessment,
                                const Timings& timings, bool chosen, bool blocks_on_own_ledger);
 
 }  // namespace pqledger::cli

@@ -37,10 +37,10 @@ void write_parts(const std::string& folder, const document::Section& section) {
 }
 
 /// Blocks of a known chain are priced on the study's ledger if that is a ledger of its kind.
-ReplayRun replay_blocks(const Arguments& arguments, const report::Assessment& assessment) {
+ReplayRun replay_blocks(const Arguments& arguments, const analysis::Assessment& assessment) {
   return replay_files(arguments, arguments.all("--blocks"), [&](const std::string& profile) {
     const Ledger own = load_ledger(profile);
-    if (profile == "reference" || report::is_of_its_kind(assessment, own)) {
+    if (profile == "reference" || analysis::is_of_its_kind(assessment, own)) {
       return assessment;
     }
     print_warning(
@@ -48,7 +48,7 @@ ReplayRun replay_blocks(const Arguments& arguments, const report::Assessment& as
     const std::vector<Costs> costs = assessment.costs();
     const auto timed =
         std::ranges::find(costs, own.baseline, [](const Costs& one) { return one.scheme.name; });
-    return report::assess(
+    return analysis::assess(
         costs, timed == costs.end() ? Costs{.scheme = find_scheme(own.baseline)} : *timed, own,
         assessment.origin);
   });
@@ -56,7 +56,7 @@ ReplayRun replay_blocks(const Arguments& arguments, const report::Assessment& as
 
 /// `chosen` is as for recipe_of().
 int publish(const std::string& command, const Arguments& arguments, const std::string& folder,
-            report::Assessment assessment, const Timings& timings, bool chosen) {
+            analysis::Assessment assessment, const Timings& timings, bool chosen) {
   const measure::Analysis* analysis = timings.analysis ? &*timings.analysis : nullptr;
   const ReplayRun replay =
       arguments.has("--blocks") ? replay_blocks(arguments, assessment) : ReplayRun{};
@@ -70,7 +70,7 @@ int publish(const std::string& command, const Arguments& arguments, const std::s
   assessment.flags = recipe.flags;
   report::StudyParts parts{.analysis = analysis,
                            .requirements = read_requirements(arguments),
-                           .network = report::network_outlook(
+                           .network = analysis::network_outlook(
                                assessment, arguments.parsed("--scenario", network::load_scenario),
                                read_threads(arguments)),
                            .commands = recipe.commands};
@@ -179,7 +179,7 @@ int publish_stored(const std::string& command, const Arguments& arguments, const
         run_file_in(folder)));
   }
   const Timings timings = timings_of(arguments, stored, baseline);
-  const report::Assessment assessment =
+  const analysis::Assessment assessment =
       assess_timings(arguments, timings, ledger, baseline, {Operation::keygen, Operation::sign});
   prepare_study_folder(folder);
   if (recording && !has_run_file) {

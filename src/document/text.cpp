@@ -52,14 +52,6 @@ std::vector<std::string_view> words(std::string_view text) {
   return result;
 }
 
-std::string with_separators(std::string numeral) {
-  const std::size_t first = numeral.starts_with('-') ? 1 : 0;
-  for (std::size_t at = std::min(numeral.find('.'), numeral.size()); at > first + 3; at -= 3) {
-    numeral.insert(at - 3, 1, ',');
-  }
-  return numeral;
-}
-
 std::vector<std::string> wrap(std::string_view text, double width, const Measure& measure) {
   const std::string clean = printable(text);
   std::vector<std::string> lines;

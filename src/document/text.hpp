@@ -18,9 +18,6 @@ namespace pqledger::document {
 /// The parts between spaces; none is empty.
 [[nodiscard]] std::vector<std::string_view> words(std::string_view text);
 
-/// Groups the whole part of a decimal numeral: "-1234.5678" becomes "-1,234.5678".
-[[nodiscard]] std::string with_separators(std::string numeral);
-
 using Measure = std::function<double(std::string_view)>;
 
 /// Breaks `printable(text)` at spaces, and inside a word only if that word alone is too wide.

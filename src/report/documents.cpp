@@ -10,11 +10,10 @@
 #include "capacity/tables.hpp"
 #include "capacity/verdict.hpp"
 #include "profile/parameters.hpp"
-#include "report/findings.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
 #include "timings/harness_tables.hpp"
 #include "timings/tables.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 

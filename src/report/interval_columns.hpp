@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
 
 /// Tables with a row for each scheme of an assessment.

@@ -17,12 +17,12 @@ namespace pqledger::report {
 
 using document::Audience;
 
-inline document::NumberFormat decimals(int digits, std::string suffix = {}) {
-  return {document::NumberFormat::Kind::decimals, digits, std::move(suffix)};
+inline NumberFormat decimals(int digits, std::string suffix = {}) {
+  return {NumberFormat::Kind::decimals, digits, std::move(suffix)};
 }
 
-inline document::NumberFormat significant(int digits, std::string suffix = {}) {
-  return {document::NumberFormat::Kind::significant, digits, std::move(suffix)};
+inline NumberFormat significant(int digits, std::string suffix = {}) {
+  return {NumberFormat::Kind::significant, digits, std::move(suffix)};
 }
 
 /// Empty text is unknown, like an empty optional.

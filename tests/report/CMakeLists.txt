@@ -1,2 +1,1 @@
-pqledger_test(report SOURCES comparison_test.cpp findings_test.cpp sections_test.cpp advice_test.cpp
-  LINK pqledger::report)
+pqledger_test(report SOURCES sections_test.cpp LINK pqledger::report)

@@ -2,12 +2,16 @@
 
 #include <gmock/gmock.h>
 
+#include "capacity/verdict.hpp"
 #include "document/render.hpp"
 #include "pqledger/catalogue.hpp"
+#include "report/advice.hpp"
+#include "report/comparison.hpp"
 #include "report/migration.hpp"
-#include "report/outlook.hpp"
 #include "report/replay.hpp"
+#include "report/simulation.hpp"
 #include "report/study.hpp"
+#include "report/vocabulary.hpp"
 #include "study/brief.hpp"
 
 namespace pqledger::report {
@@ -166,8 +170,55 @@ TEST(Outlook, LowersDemandUntilTodaysSchemeKeepsUp) {
   EXPECT_THAT(network_outlook(published_on(reference, costs), {}, 1).left_behind,
               ::testing::IsEmpty());
   const Outlook none = network_outlook(published_on(load_ledger("fabric")), {}, 1);
-  EXPECT_THAT(document::render_html({.sections = {none.section}}),
+  EXPECT_THAT(document::render_html({.sections = {outlook_section(none)}}),
               HasSubstr("Nothing was simulated"));
+}
+
+TEST(Verdict, GivesThePapersRanges) {
+  EXPECT_EQ(capacity_verdict(assess(paper_costs(), {.scheme = find_scheme("secp256k1")},
+                                    load_ledger("reference"), "test")),
+            "With 1 MB blocks every 10 s, block space (C1) runs out first for all 12 schemes. A "
+            "block holds 4,484 transactions with ECDSA-secp256k1; the share kept is from 0.4% for "
+            "SLH-DSA-SHA2-256f to 12.6% for FN-DSA-512. Post-quantum verification headroom is from "
+            "124× for SLH-DSA-SHA2-128f to 1,622× for ML-DSA-44.");
+}
+
+TEST(Verdict, NamesWhatDoesNotFitWhatIsUnknownAndWhatIsWithdrawn) {
+  const std::vector<Costs> costs{verifying_in("FN-DSA-512", 30),
+                                 verifying_in("ML-DSA-44", 24),
+                                 {.scheme = find_scheme("Hawk-512")}};
+  Ledger ledger = load_ledger("reference");
+  ledger.block_bytes = 2000;
+  EXPECT_THAT(
+      capacity_verdict(assess(costs, {.scheme = find_scheme("secp256k1")}, ledger, "test")),
+      HasSubstr("block space (C1) runs out first for FN-DSA-512; not one transaction fits for "
+                "ML-DSA-44; what runs out first is unknown for Hawk-512 (withdrawn, attacked)"));
+}
+
+TEST(Sections, AdviceKeepsToItsOwnKeys) {
+  const Assessment assessment = published_on(load_ledger("reference"));
+  for (const Advice& advice : {advise(assessment, {}), advise(assessment, {.min_tps = 1e9})}) {
+    for (const document::Block& block : advice_section(assessment, advice).blocks) {
+      if (const auto* table = std::get_if<document::Table>(&block)) {
+        EXPECT_THAT(table->key, ::testing::StartsWith("advice"));
+      }
+    }
+  }
+}
+
+TEST(Sections, AComparisonsFigureMarksAnAttackedScheme) {
+  const auto source = [](const char* label, double ratio) {
+    Costs broken = verifying_in("ML-DSA-44", 10);
+    broken.scheme.status = "withdrawn-attacked";
+    broken.timings.at(Operation::verify).ratio = Estimate{ratio};
+    return ComparedSource{.label = label, .costs = {broken}};
+  };
+  const Comparison comparison{.baseline = "ECDSA-secp256k1",
+                              .sources = {source("old", 0.5), source("new", 2)}};
+  const auto chart = std::get<document::CategoryChart>(comparison_figures(comparison).at(0).chart);
+  EXPECT_THAT(chart.categories, ::testing::ElementsAre("ML-DSA-44 (withdrawn, attacked)"));
+  EXPECT_EQ(chart.series.at(0).entries.at(0).value, 0.5);
+  EXPECT_EQ(chart.series.at(1).entries.at(0).value, 2);
 }
 
 }  // namespace

@@ -9,12 +9,12 @@ namespace {
 constexpr TimingNeeds kAdviceNeeds{.schemes = "nist", .signing = true};
 
 int run_advise(const Arguments& arguments) {
-  const report::Requirements requirements = read_requirements(arguments);
+  const analysis::Requirements requirements = read_requirements(arguments);
   const Page page(arguments, "advise");
-  const report::Assessment assessment =
+  const analysis::Assessment assessment =
       read_assessment(arguments, load_ledger("reference"), kAdviceNeeds);
   page.publish(arguments,
-               report::advice_document(assessment, report::advise(assessment, requirements)));
+               report::advice_document(assessment, analysis::advise(assessment, requirements)));
   return 0;
 }
 

@@ -28,7 +28,7 @@ int run_capacity(const Arguments& arguments) {
     throw InputError("CSV holds one table; leave out --levers or --sweep, or use --format json");
   }
   const Page page(arguments, "capacity");
-  const report::Assessment assessment = read_assessment(arguments);
+  const analysis::Assessment assessment = read_assessment(arguments);
   const auto axes = read_sweeps(arguments, assessment.ledger);
   auto [full, terminal] = report::capacity_result(assessment, ranking, axes);
 

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/findings.hpp"
 #include "base/text.hpp"
 #include "choosing.hpp"
 #include "command.hpp"
@@ -10,7 +11,6 @@
 #include "options.hpp"
 #include "page.hpp"
 #include "report/comparison.hpp"
-#include "report/findings.hpp"
 #include "timings.hpp"
 
 namespace pqledger::cli {
@@ -69,12 +69,12 @@ std::vector<Costs> costs_asked_for(const std::vector<catalogue::Request>& reques
   return chosen;
 }
 
-void add_compared_source(const Arguments& arguments, report::Comparison& comparison,
+void add_compared_source(const Arguments& arguments, analysis::Comparison& comparison,
                          const std::string& label, Timings timings,
                          const std::vector<catalogue::Request>& requests) {
-  report::ComparedSource source{.label = label,
-                                .costs = costs_asked_for(requests, timings.costs),
-                                .available = timings.costs};
+  analysis::ComparedSource source{.label = label,
+                                  .costs = costs_asked_for(requests, timings.costs),
+                                  .available = timings.costs};
   if (const auto operations = arguments.parsed("--operations", parse_operations)) {
     for (Costs& costs : source.costs) {
       std::erase_if(costs.timings, [&](const auto& one) {
@@ -99,12 +99,12 @@ void add_compared_source(const Arguments& arguments, report::Comparison& compari
     timings.warnings.emplace_back("it has none of the chosen schemes");
     timings.costs = {{.scheme = requests.front().scheme}};  // Every finding is then undecided.
   }
-  report::Assessment assessment =
+  analysis::Assessment assessment =
       assess_timings({{}, {}}, timings, comparison.ledger, comparison.baseline,
                      {Operation::keygen, Operation::sign});
   assessment.baseline_implementation =
-      in_words(report::baseline_implementations(source, comparison.baseline));
-  source.findings = report::findings(assessment);
+      in_words(analysis::baseline_implementations(source, comparison.baseline));
+  source.findings = analysis::findings(assessment);
   for (const std::string& warning : assessment.warnings) {
     comparison.warnings.push_back(warning.starts_with(timings.label)
                                       ? label + warning.substr(timings.label.size())
@@ -113,17 +113,17 @@ void add_compared_source(const Arguments& arguments, report::Comparison& compari
   comparison.sources.push_back(std::move(source));
 }
 
-report::Comparison compare_sources(const Arguments& arguments, const std::vector<Stored>& stored,
-                                   const Ledger& ledger) {
-  report::Comparison comparison{.baseline = read_baseline(arguments, ledger.baseline),
-                                .ledger = ledger};
+analysis::Comparison compare_sources(const Arguments& arguments, const std::vector<Stored>& stored,
+                                     const Ledger& ledger) {
+  analysis::Comparison comparison{.baseline = read_baseline(arguments, ledger.baseline),
+                                  .ledger = ledger};
   std::vector<Timings> timings;
   std::vector<std::string> names;
   for (const Stored& one : stored) {
     timings.push_back(timings_of(arguments, one, comparison.baseline));
     names.push_back(one.label);
   }
-  const auto labels = report::distinct_labels(names, arguments.files());
+  const auto labels = analysis::distinct_labels(names, arguments.files());
   const auto requests = requests_across(arguments, timings);
   for (std::size_t i = 0; i < timings.size(); ++i) {
     add_compared_source(arguments, comparison, labels[i], std::move(timings[i]), requests);
@@ -134,7 +134,7 @@ report::Comparison compare_sources(const Arguments& arguments, const std::vector
 int run_compare(const Arguments& arguments) {
   const Format format = read_format(arguments);
   (void)read_threads(arguments);  // Checked even if no source is a run.
-  const auto margin = arguments.parsed(kGateOption, report::parse_margin);
+  const auto margin = arguments.parsed(kGateOption, analysis::parse_margin);
   refuse_idle_compare_options(arguments);
 
   std::vector<Stored> stored;
@@ -145,13 +145,13 @@ int run_compare(const Arguments& arguments) {
   }
   const Page page(arguments, "compare");
 
-  const report::Comparison comparison = compare_sources(arguments, stored, ledger);
-  const auto gate = margin ? std::optional(report::run_gate(comparison, *margin)) : std::nullopt;
+  const analysis::Comparison comparison = compare_sources(arguments, stored, ledger);
+  const auto gate = margin ? std::optional(analysis::run_gate(comparison, *margin)) : std::nullopt;
   document::Document result = report::comparison_document(comparison, gate);
   result.title = "Signature timings side by side";
   result.subtitle = fmt::format("{}, each as ratios to its own timing of {}",
                                 counted(comparison.sources.size(), "source"),
-                                report::baseline_in_words(comparison.baseline));
+                                analysis::baseline_in_words(comparison.baseline));
   page.publish(arguments, result);
   if (gate && (format == Format::csv || (format != Format::table && !gate->passed()))) {
     print_note(gate->verdict());  // A CI log should say why, wherever the data went.

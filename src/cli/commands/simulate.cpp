@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/campaign.hpp"
 #include "assessing.hpp"
 #include "command.hpp"
 #include "extensions.hpp"
@@ -51,10 +52,10 @@ network::Campaign read_campaign(const Arguments& arguments) {
     network::check_size(points.size(), read_schemes(arguments, "paper").size(),
                         static_cast<std::size_t>(points.front().runs));
   }
-  const report::Assessment assessment = read_assessment(passed_on, unchanged);
+  const analysis::Assessment assessment = read_assessment(passed_on, unchanged);
   scenario.ledger = assessment.ledger;
   auto [axes, scenarios] = read_points(arguments, scenario);
-  return report::campaign_of(assessment, unchanged, std::move(scenarios), seed, std::move(axes));
+  return analysis::campaign_of(assessment, unchanged, std::move(scenarios), seed, std::move(axes));
 }
 
 std::vector<network::RunResult> run_with_progress(const Arguments& arguments,

@@ -6,9 +6,8 @@
 
 #include "base/text.hpp"
 #include "catalogue/baseline.hpp"
-#include "report/findings.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "document/document.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

@@ -9,8 +9,8 @@
 #include "base/real.hpp"
 #include "base/units.hpp"
 #include "capacity/tables.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

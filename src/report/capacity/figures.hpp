@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/document.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 /// The main paper's figures 3 to 9.
 namespace pqledger::report {

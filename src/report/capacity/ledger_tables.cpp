@@ -10,8 +10,8 @@
 #include "base/units.hpp"
 #include "model/transaction.hpp"
 #include "report/documents.hpp"
+#include "report/vocabulary.hpp"
 #include "scheme_table.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

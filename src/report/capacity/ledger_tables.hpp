@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "document/document.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
 
 /// What a real ledger adds to the paper's bounds: its rules, its budgets and the load on a node.

@@ -10,8 +10,8 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "capacity/ledger_tables.hpp"
+#include "report/vocabulary.hpp"
 #include "scheme_table.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {
@@ -284,24 +284,6 @@ Table margins_table(const Assessment& assessment) {
                                           number(*cap))
                             : ""))
       .build();
-}
-
-std::vector<Assessment> vary_fixed_bytes(const Assessment& assessment) {
-  const std::vector<Costs> costs = assessment.costs();
-  Ledger ledger = assessment.ledger;
-  std::vector<Assessment> cases;
-  for (const auto bytes : std::set<std::int64_t>{0, 45, 118, 200, 300, 400, ledger.fixed_bytes}) {
-    const auto is_all_fixed = [](const Row& row) {
-      return row.bounds.key_bytes + row.bounds.signature_bytes == 0;
-    };
-    if (bytes == 0 && assessment.ledger.fixed_bytes > 0 &&
-        std::ranges::any_of(assessment.rows, is_all_fixed)) {
-      continue;  // A block would hold endlessly many.
-    }
-    ledger.fixed_bytes = bytes;
-    cases.push_back(assess(costs, assessment.baseline_costs, ledger, assessment.origin));
-  }
-  return cases;
 }
 
 Table sensitivity_table(const Assessment& assessment) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "document/document.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 
@@ -35,9 +35,6 @@ struct Verification {
 
 /// Restoring block sizes, crossover rates and shrink factors (sections 3.3, 3.5 and 4).
 [[nodiscard]] document::Table margins_table(const Assessment& assessment);
-
-/// The same schemes at each of the paper's values of F, and at the ledger's own.
-[[nodiscard]] std::vector<Assessment> vary_fixed_bytes(const Assessment& assessment);
 
 /// The paper's Table 6, with a row a scheme.
 [[nodiscard]] document::Table sensitivity_table(const Assessment& assessment);

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "wording.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

@@ -8,13 +8,13 @@
 #include "catalogue/baseline.hpp"
 #include "catalogue/doubts.hpp"
 #include "report/comparison.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {
 
-using Status = document::Finding::Status;
+using Status = Finding::Status;
 
 document::Table timing_records(const Comparison& comparison) {
   struct Record {
@@ -137,9 +137,9 @@ void add_findings_by_source(document::Section& section, const Comparison& compar
   struct Record {
     std::size_t index;
     const ComparedSource* source;
-    document::Finding finding;
+    Finding finding;
   };
-  const std::vector<document::Finding>& claims = comparison.sources.front().findings;
+  const std::vector<Finding>& claims = comparison.sources.front().findings;
   std::vector<std::size_t> indices(claims.size());
   std::iota(indices.begin(), indices.end(), 0);
   const auto flipping = [&](std::size_t index) { return flips(comparison.sources, index); };
@@ -262,7 +262,7 @@ void add_gate_tables(document::Section& section, const Comparison& comparison, c
 }
 
 std::string flips_in_words(const Comparison& comparison) {
-  const std::vector<document::Finding>& claims = comparison.sources.front().findings;
+  const std::vector<Finding>& claims = comparison.sources.front().findings;
   std::vector<std::string> sentences;
   std::vector<std::string> open;
   for (std::size_t i = 0; i < claims.size(); ++i) {

@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "catalogue/baseline.hpp"
 #include "report/comparison.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

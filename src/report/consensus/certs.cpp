@@ -9,8 +9,8 @@
 #include "base/units.hpp"
 #include "consensus/certs_rows.hpp"
 #include "interval_columns.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

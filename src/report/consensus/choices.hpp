@@ -7,7 +7,7 @@
 
 #include "certs/results.hpp"
 #include "model/consensus.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

@@ -9,9 +9,8 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "consensus/choices.hpp"
-#include "cores_note.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

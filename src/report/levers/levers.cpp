@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "base/units.hpp"
 #include "levers/phrases.hpp"
 #include "pqledger/error.hpp"
 #include "report/documents.hpp"
-#include "wording.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 namespace {
@@ -25,40 +23,7 @@ void append_part(document::Document& document, const Part& part, bool with_verdi
   }
 }
 
-bool has_several_limits(const Ledger& ledger) {
-  return std::ranges::any_of(ledger.other_budgets,
-                             [](const Budget& budget) { return budget.limit.has_value(); });
-}
-
 }  // namespace
-
-model::Subject subject_of(const Assessment& assessment, const Row& row) {
-  return {row.costs, assessment.baseline_costs};
-}
-
-std::string limit_key(const model::Limit& limit) {
-  return limit.constraint == Constraint::payload ? limit.budget : to_string(limit.constraint);
-}
-
-std::string limit_label(const model::Limit& limit, const Ledger& ledger) {
-  const bool named = limit.constraint == Constraint::payload && has_several_limits(ledger);
-  return to_string(limit.constraint) + (named ? " " + limit.budget : "");
-}
-
-std::string limit_words(const model::Limit& limit, const Ledger& ledger) {
-  const bool named = limit.constraint == Constraint::payload && has_several_limits(ledger);
-  return named ? fmt::format("block space (C1, {})", limit.budget) : resource(limit.constraint);
-}
-
-std::string value_words(model::Quantity quantity, double value) {
-  if (quantity != model::Quantity::count && quantity != model::Quantity::factor) {
-    return format_quantity(quantity, value);
-  }
-  if (value >= 1e6) {
-    return value >= 1e9 ? fmt::format("{:.4g}G", value / 1e9) : fmt::format("{:.4g}M", value / 1e6);
-  }
-  return value >= 1000 ? whole(value) : fmt::format("{:.4g}", value);
-}
 
 std::string untimed_note(const Assessment& assessment) {
   std::vector<std::string> names;
@@ -77,19 +42,6 @@ std::string figure_key(const std::string& kind, const Row& row) {
   std::erase_if(key, [](char letter) { return letter == '(' || letter == ')'; });
   std::ranges::replace_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
   return key;
-}
-
-std::vector<const Row*> keeping_most(const Assessment& assessment) {
-  std::vector<const Row*> rows;
-  for (const Row& row : assessment.rows) {
-    if (!row.costs.scheme.is_classical() && row.costs.scheme.name != assessment.baseline.name) {
-      rows.push_back(&row);
-    }
-  }
-  std::ranges::stable_sort(rows, std::greater{}, [](const Row* row) {
-    return std::pair{row->costs.scheme.caution().empty(), row->bounds.throughput_tps()};
-  });
-  return rows;
 }
 
 CapacityResult capacity_result(const Assessment& assessment, bool ranking,

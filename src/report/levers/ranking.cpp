@@ -8,9 +8,9 @@
 #include "levers/phrases.hpp"
 #include "profile/proofs.hpp"
 #include "report/levers.hpp"
+#include "report/vocabulary.hpp"
 #include "scheme_table.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

@@ -7,9 +7,9 @@
 #include "levers/phrases.hpp"
 #include "model/restore.hpp"
 #include "report/levers.hpp"
+#include "report/vocabulary.hpp"
 #include "scheme_table.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

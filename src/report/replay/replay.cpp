@@ -9,7 +9,7 @@
 #include "base/real.hpp"
 #include "base/text.hpp"
 #include "replay/tables.hpp"
-#include "wording.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 namespace {

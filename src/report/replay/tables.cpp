@@ -7,8 +7,8 @@
 
 #include "base/units.hpp"
 #include "model/transaction.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

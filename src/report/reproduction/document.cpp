@@ -7,8 +7,8 @@
 
 #include "base/text.hpp"
 #include "report/reproduction.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report::reproduction {
 namespace {
@@ -57,8 +57,7 @@ std::string quantity_text(const Comparison& row) {
 
 std::string published_text(const Comparison& row) {
   const auto value = row.figure.number();
-  return value ? document::format_number(*value, decimals(row.figure.decimals()))
-               : row.figure.printed;
+  return value ? format_number(*value, decimals(row.figure.decimals())) : row.figure.printed;
 }
 
 /// With the paper's digits, or more where those are fewer than three.
@@ -72,7 +71,7 @@ std::string reading_text(const Figure& figure, const std::optional<Reading>& rea
   }
   const bool has_enough = std::abs(*value) * std::pow(10, figure.decimals()) >= 100;
   return has_enough || *value == std::floor(*value)
-             ? document::format_number(*value, decimals(figure.decimals()))
+             ? format_number(*value, decimals(figure.decimals()))
              : number(*value);
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/campaign.hpp"
 #include "certs/certificate.hpp"
 #include "measure/plan.hpp"
-#include "report/findings.hpp"
 #include "report/simulation.hpp"
-#include "wording.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report::reproduction {
 namespace {
@@ -85,9 +85,9 @@ Answer finding(const Query& query) {
     return std::nullopt;
   }
   const Assessment assessment = assess({query.all.begin(), query.all.end()}, *baseline, ledger, "");
-  for (const document::Finding& one : findings(assessment)) {
+  for (const Finding& one : findings(assessment)) {
     if (one.key == query.figure->where) {
-      using enum document::Finding::Status;
+      using enum Finding::Status;
       return one.status == undecided ? Reading{"undecided"} : answer(one.status == holds, "");
     }
   }

@@ -10,8 +10,8 @@
 #include "import/import.hpp"
 #include "pqledger/catalogue.hpp"
 #include "providers/provider.hpp"
+#include "report/vocabulary.hpp"
 #include "reproduction/metrics.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report::reproduction {
 namespace {

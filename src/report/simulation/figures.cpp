@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/vocabulary.hpp"
 #include "simulation/parts.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

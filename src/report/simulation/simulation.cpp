@@ -8,10 +8,10 @@
 
 #include "base/text.hpp"
 #include "network/shard.hpp"
+#include "report/vocabulary.hpp"
 #include "scheme_table.hpp"
 #include "simulation/parts.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {
@@ -35,7 +35,7 @@ std::string with_margin(const std::optional<Estimate>& mean) {
   const int digits = point == std::string::npos ? 0 : static_cast<int>(value.size() - point - 1);
   const double unit = std::pow(10, -digits);
   return fmt::format("{} ±{}", value,
-                     document::format_number(std::ceil(margin / unit) * unit, decimals(digits)));
+                     format_number(std::ceil(margin / unit) * unit, decimals(digits)));
 }
 
 /// A rate's interval is lopsided near 0 and 100.
@@ -300,6 +300,18 @@ document::Document scenarios_document(std::span<const network::Scenario> scenari
               "`pqledger scenarios NAME` prints one as TOML, to copy and change; `pqledger "
               "simulate --scenario NAME|FILE` runs it.",
           .sections = {{.blocks = {table.build()}}}};
+}
+
+document::Section outlook_section(const analysis::Outlook& outlook) {
+  if (!outlook.results) {
+    return {"On a simulated network",
+            {document::Paragraph{fmt::format("Nothing was simulated: {}.", outlook.obstacle)}}};
+  }
+  document::Section section = simulation_section(*outlook.results);
+  if (!outlook.assumptions.empty()) {
+    section.blocks.insert(section.blocks.begin(), document::Paragraph{outlook.assumptions});
+  }
+  return section;
 }
 
 }  // namespace pqledger::report

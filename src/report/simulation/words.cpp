@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "report/vocabulary.hpp"
 #include "simulation/parts.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

@@ -6,16 +6,15 @@
 
 #include <fmt/core.h>
 
-#include "advice/parts.hpp"
+#include "analysis/advising.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "capacity/verdict.hpp"
 #include "model/migration.hpp"
 #include "model/transaction.hpp"
-#include "report/findings.hpp"
 #include "report/levers.hpp"
 #include "report/migration.hpp"
-#include "wording.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 namespace {

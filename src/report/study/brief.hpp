@@ -5,7 +5,7 @@
 
 #include "document/document.hpp"
 #include "report/advice.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

@@ -13,23 +13,22 @@
 #include "capacity/tables.hpp"
 #include "capacity/verdict.hpp"
 #include "report/consensus.hpp"
-#include "report/findings.hpp"
 #include "report/levers.hpp"
 #include "report/migration.hpp"
+#include "report/simulation.hpp"
+#include "report/vocabulary.hpp"
 #include "study/brief.hpp"
 #include "study/what_if.hpp"
 #include "table_builder.hpp"
 #include "timings/harness_tables.hpp"
 #include "timings/probe_figures.hpp"
 #include "timings/tables.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {
 
 using document::Document;
 using document::Figure;
-using document::Finding;
 using document::Paragraph;
 using document::Section;
 using document::Table;
@@ -307,7 +306,7 @@ Document study_report(const Assessment& assessment, StudyParts parts) {
   }
   const std::string& flags = parts.network.flags;
   sections.push_back(made_by(commands.simulate + (flags.empty() ? "" : " ") + flags,
-                             std::move(parts.network.section)));
+                             outlook_section(parts.network)));
   std::ranges::move(consensus_sections(assessment), std::back_inserter(sections));
   sections.push_back(migration_section(assessment, commands.migrate));
   std::ranges::move(scheme_sections(assessment, commands.capacity), std::back_inserter(sections));

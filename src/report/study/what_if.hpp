@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/document.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

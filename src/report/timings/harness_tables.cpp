@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "report/documents.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 

@@ -11,9 +11,9 @@
 #include "catalogue/baseline.hpp"
 #include "interval_columns.hpp"
 #include "report/documents.hpp"
+#include "report/vocabulary.hpp"
 #include "table_builder.hpp"
 #include "timings/harness_tables.hpp"
-#include "wording.hpp"
 
 namespace pqledger::report {
 namespace {

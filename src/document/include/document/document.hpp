@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/finding.hpp"
+#include "base/number_format.hpp"
 #include "document/chart.hpp"
 
 namespace pqledger::document {
@@ -18,20 +20,6 @@ using Breakdown = std::map<std::string, std::int64_t>;
 /// CSV, and the column's `missing` text elsewhere.
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string,
                            std::vector<std::string>, Breakdown>;
-
-/// How people see a number. JSON and CSV always get it unrounded and without a suffix.
-struct NumberFormat {
-  enum class Kind {
-    decimals,     ///< Exactly `digits` after the point.
-    significant,  ///< At least `digits` significant ones; the whole part is never rounded away.
-  };
-  Kind kind = Kind::significant;
-  int digits = 3;
-  std::string suffix;  ///< Such as "%" or "×".
-};
-
-/// With thousands separators: "17,088", "0.680", "5.8%".
-[[nodiscard]] std::string format_number(double value, const NumberFormat& format = {});
 
 /// Where a column or a table appears.
 enum class Audience {
@@ -68,18 +56,6 @@ struct Figure {
   std::string caption;  ///< How to read it.
   Chart chart;
 };
-
-struct Finding {
-  enum class Status { holds, does_not_hold, undecided };
-  std::string key;  ///< "R1".
-  std::string claim;
-  Status status = Status::undecided;
-  std::string evidence;
-  std::optional<Status> with_liboqs;  ///< Where built-in code decided `status`.
-};
-
-/// "holds", "does not hold" or "undecided".
-[[nodiscard]] std::string to_string(Finding::Status status);
 
 struct Paragraph {
   std::string text;

@@ -6,8 +6,8 @@
 #include "certs/results.hpp"
 #include "document/document.hpp"
 #include "profile/protocol.hpp"
-#include "report/assessment.hpp"
 #include "report/levers.hpp"
+#include "report/vocabulary.hpp"
 
 /// What certificates mean for consensus protocols.
 namespace pqledger::report {

@@ -8,7 +8,7 @@
 #include "document/document.hpp"
 #include "measure/analysis.hpp"
 #include "providers/vectors.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 /// Which tables and figures each command's result becomes. The caller sets `command`.
 namespace pqledger::report {

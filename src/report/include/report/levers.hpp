@@ -6,7 +6,7 @@
 
 #include "document/document.hpp"
 #include "model/sweep.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 /// The ranking of levers, its inverse, and sweeps.
 namespace pqledger::report {
@@ -40,8 +40,5 @@ struct CapacityResult {
 /// scheme is post-quantum.
 [[nodiscard]] CapacityResult capacity_result(const Assessment& assessment, bool ranking,
                                              std::span<const model::SweepAxis> axes);
-
-/// The rows of the post-quantum schemes, by falling throughput; withdrawn and attacked ones last.
-[[nodiscard]] std::vector<const Row*> keeping_most(const Assessment& assessment);
 
 }  // namespace pqledger::report

@@ -8,7 +8,7 @@
 
 #include "document/document.hpp"
 #include "model/migration.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

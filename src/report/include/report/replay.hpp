@@ -5,7 +5,7 @@
 #include "blocks/read.hpp"
 #include "document/document.hpp"
 #include "model/replay.hpp"
-#include "report/assessment.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

@@ -6,8 +6,7 @@
 #include "document/document.hpp"
 #include "measure/analysis.hpp"
 #include "report/advice.hpp"
-#include "report/assessment.hpp"
-#include "report/outlook.hpp"
+#include "report/vocabulary.hpp"
 
 namespace pqledger::report {
 

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "analysis/advising.hpp"
+#include "analysis/wording.hpp"
+#include "base/text.hpp"
+
+namespace pqledger::analysis::advising {
+namespace {
+
+const std::string& name_of(const Counsel& counsel) { return counsel.row.costs.scheme.name; }
+
+template <typename Test>
+std::set<std::string> names_where(const Advice& advice, Test test) {
+  std::set<std::string> names;
+  for (const Counsel& counsel : advice.schemes) {
+    if (std::invoke(test, counsel)) {
+      names.insert(name_of(counsel));
+    }
+  }
+  return names;
+}
+
+/// "FN-DSA-512 (selected by NIST, but not yet a standard)".
+std::string with_cautions(const std::string& name, const Counsel& counsel) {
+  return counsel.cautions.empty() ? name
+                                  : fmt::format("{} ({})", name, join(counsel.cautions, "; "));
+}
+
+std::string rate_words(const Assessment& assessment, const Counsel& counsel) {
+  const std::string share = share_of_today(assessment, counsel.row);
+  return fmt::format("{} tx/s{}", bounded_rate(counsel.row.bounds),
+                     share.empty() ? "" : ", " + share + " of today's");
+}
+
+std::string leaders(const Assessment& assessment, const std::vector<const Counsel*>& list) {
+  std::vector<std::string> names;
+  for (const Counsel* counsel : leaders_of(assessment, list)) {
+    names.push_back(with_cautions(name_of(*counsel), *counsel));
+  }
+  return fmt::format("{} {} the most: {}", in_few_words(names),
+                     names.size() > 1 ? "tie for" : "carries",
+                     rate_words(assessment, *list.front()));
+}
+
+std::string blockers_sentence(std::span<const Counsel* const> shortlist) {
+  std::vector<std::string> fitting;
+  for (const Counsel* counsel : shortlist) {
+    if (counsel->row.bounds.blockers.empty()) {
+      fitting.push_back(name_of(*counsel));
+    }
+  }
+  if (fitting.size() == shortlist.size()) {
+    return {};
+  }
+  if (fitting.empty()) {
+    return fmt::format(" The ledger's rules must change before {} can be used.",
+                       shortlist.size() > 1 ? "any of them" : "it");
+  }
+  return fmt::format(" Of the shortlist, today's rules admit only {}.", in_few_words(fitting));
+}
+
+std::string choice_sentences(const Assessment& assessment, const Advice& advice) {
+  const std::vector<const Counsel*> shortlist = advice.shortlist();
+  const Counsel& first = *shortlist.front();
+  std::string text;
+  if (shortlist.size() == 1) {
+    text = fmt::format(" The choice is {}, with {}.", with_cautions(name_of(first), first),
+                       rate_words(assessment, first));
+  } else {
+    std::vector<std::string> names;
+    names.reserve(shortlist.size());
+    for (const Counsel* counsel : shortlist) {
+      names.push_back(name_of(*counsel) + (counsel->standing == "standard"
+                                               ? ""
+                                               : fmt::format(" ({})", counsel->standing)));
+    }
+    text = fmt::format(" The shortlist is {}. {}.", in_few_words(names, 8),
+                       leaders(assessment, shortlist));
+  }
+  if (const auto plain = without_caution(advice); !first.cautions.empty() && !plain.empty()) {
+    text += fmt::format(" Of those with no caution, {}.", leaders(assessment, plain));
+  }
+  text += blockers_sentence(shortlist);
+  if (const std::size_t left = not_compared(advice).size(); left > 0) {
+    text += fmt::format(" Not compared, for want of {}: {}.", wants(assessment, advice),
+                        counted(left, "scheme"));
+  }
+  return text;
+}
+
+std::string nearest_sentence(const Advice& advice) {
+  if (advice.nearest.empty()) {
+    return " No other requirements would help, as status alone rules out what is here. Try "
+           "--schemes nist.";
+  }
+  const Opening& opening = advice.nearest.front();
+  const Counsel& counsel = advice.schemes[opening.scheme];
+  return fmt::format(" The nearest is {}: {}.", with_cautions(counsel.row.label, counsel),
+                     join(opening.steps, ", and "));
+}
+
+std::string tally(std::size_t eligible, std::size_t all) {
+  if (all == 1) {
+    return eligible == 1 ? "the one scheme qualifies" : "the one scheme does not qualify";
+  }
+  return fmt::format("{} of {} schemes {}", eligible == 0 ? "none" : std::to_string(eligible), all,
+                     eligible > 1 ? "qualify" : "qualifies");
+}
+
+}  // namespace
+
+std::string bounded_rate(const Capacity& bounds) {
+  return (bounds.limit_tps ? "" : "at most ") + number(bounds.throughput_tps());
+}
+
+std::string share_of_today(const Assessment& assessment, const Row& row) {
+  const Capacity& today = assessment.baseline_bounds;
+  if (today.throughput_tps() == 0) {
+    return {};
+  }
+  std::string share = percent(100 * row.bounds.throughput_tps() / today.throughput_tps());
+  if (today.limit_tps.has_value() == row.bounds.limit_tps.has_value()) {
+    return share;
+  }
+  return (today.limit_tps ? "at most " : "at least ") + share;
+}
+
+std::string wants(const Assessment& assessment, const Advice& advice) {
+  const std::vector<const Counsel*> left = not_compared(advice);
+  const auto priced = std::ranges::count_if(
+      left, [&](const Counsel* one) { return is_priced(one->row, assessment.ledger); });
+  if (priced == std::ssize(left)) {
+    return "timings";
+  }
+  return priced == 0 ? "a price on this ledger" : "timings or a price on this ledger";
+}
+
+std::string verdict_of(const Assessment& assessment, const Advice& advice) {
+  const std::size_t all = names_where(advice, [](const Counsel&) { return true; }).size();
+  const std::set<std::string> eligible = names_where(advice, &Counsel::eligible);
+  const std::set<std::string> open = names_where(advice, [&](const Counsel& one) {
+    return one.undecided && !eligible.contains(name_of(one));
+  });
+  const std::string asked = requirements_in_words(advice.requirements);
+  std::string text =
+      fmt::format("On '{}'{}, {}.", assessment.ledger.name,
+                  asked.empty() ? "" : ", asking for " + asked, tally(eligible.size(), all));
+  if (!open.empty()) {
+    text += fmt::format(" For {} it is too close to call, or a figure is missing.",
+                        in_few_words({open.begin(), open.end()}));
+  }
+  return text +
+         (eligible.empty() ? nearest_sentence(advice) : choice_sentences(assessment, advice));
+}
+
+}  // namespace pqledger::analysis::advising

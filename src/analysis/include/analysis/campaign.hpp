@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/assessment.hpp"
+#include "network/campaign.hpp"
+
+namespace pqledger::analysis {
+
+/// The assessment's schemes on each of `scenarios`, which are the points of `axes` and bring their
+/// own ledgers; demand follows the `unchanged` one. If all have real sizes, each is also run
+/// without. Throws InputError if it is too large.
+[[nodiscard]] network::Campaign campaign_of(const Assessment& assessment, const Ledger& unchanged,
+                                            std::vector<network::Scenario> scenarios,
+                                            std::uint64_t seed,
+                                            std::vector<network::Axis> axes = {});
+
+}  // namespace pqledger::analysis

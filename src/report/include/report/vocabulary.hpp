@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/advice.hpp"
+#include "analysis/assessment.hpp"
+#include "analysis/comparison.hpp"
+#include "analysis/cores_note.hpp"
+#include "analysis/findings.hpp"
+#include "analysis/limits.hpp"
+#include "analysis/outlook.hpp"
+#include "analysis/wording.hpp"
+
+namespace pqledger::report {
+
+// Nearly every line here speaks of an analysis's results, or uses its phrases.
+using namespace analysis;
+
+}  // namespace pqledger::report

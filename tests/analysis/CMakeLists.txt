@@ -1,0 +1,2 @@
+pqledger_test(analysis SOURCES advice_test.cpp comparison_test.cpp findings_test.cpp
+  LINK pqledger::analysis)
