@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(pqledger_example LANGUAGES CXX)
 
-find_package(pqledger 0.1 REQUIRED)
+find_package(pqledger 0.2 REQUIRED)
 
-add_executable(sign_and_size sign_and_size.cpp)
-target_link_libraries(sign_and_size PRIVATE pqledger::pqledger)
+foreach(example IN ITEMS measure_and_advise sign_and_size)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE pqledger::pqledger)
+endforeach()

@@ -1,4 +1,4 @@
-#include "analysis/assessment.hpp"
+#include "pqledger/assessment.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "catalogue/baseline.hpp"
+#include "catalogue/doubts.hpp"
 #include "pqledger/error.hpp"
 
 namespace pqledger::analysis {

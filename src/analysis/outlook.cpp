@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "analysis/campaign.hpp"
-#include "measure/plan.hpp"
 #include "pqledger/error.hpp"
+#include "pqledger/plan.hpp"
 
 namespace pqledger::analysis {
 namespace {

@@ -10,7 +10,7 @@
 #include "base/parallel.hpp"
 #include "catalogue/catalogue.hpp"
 #include "certs/results.hpp"
-#include "measure/plan.hpp"
+#include "pqledger/plan.hpp"
 
 namespace pqledger::certs {
 namespace {

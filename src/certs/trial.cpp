@@ -10,7 +10,7 @@
 
 #include "base/parallel.hpp"
 #include "catalogue/hybrid.hpp"
-#include "measure/plan.hpp"
+#include "pqledger/plan.hpp"
 #include "providers/provider.hpp"
 #include "scaling.hpp"
 #include "stats/summary.hpp"

@@ -13,9 +13,9 @@
 #include "base/parallel.hpp"
 #include "base/sha256.hpp"
 #include "hashing.hpp"
-#include "measure/plan.hpp"
 #include "measure/sampling.hpp"
 #include "pqledger/error.hpp"
+#include "pqledger/plan.hpp"
 #include "signatures.hpp"
 
 namespace pqledger::chain {

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "base/parallel.hpp"
-#include "measure/plan.hpp"
 #include "pqledger/error.hpp"
+#include "pqledger/plan.hpp"
 #include "stats/summary.hpp"
 
 namespace pqledger::chain {

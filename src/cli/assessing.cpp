@@ -1,15 +1,13 @@
 #include "assessing.hpp"
 
-#include <algorithm>
-#include <array>
+#include <map>
 #include <utility>
 
 #include "base/units.hpp"
 #include "catalogue/baseline.hpp"
-#include "choosing.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -20,76 +18,44 @@ Options brief_seconds_option() {
            "for many schemes)"}};
 }
 
-/// One short run.
-Timings time_briefly(const Arguments& arguments, const Ledger& ledger, const std::string& baseline,
-                     const TimingNeeds& needs) {
-  auto requests = read_schemes(arguments, needs.schemes);
-  for (catalogue::Request& request : requests) {
-    // A scheme that nobody implements still has its sizes.
-    request.by_name = request.by_name && !request.provider.empty();
+/// A pipe can be read only once, and `replay` asks for each chain.
+study::Source open_once(const std::string& name) {
+  static std::map<std::string, study::Source> opened;
+  study::Source& source = opened[name];
+  if (!source) {
+    source = study::open_source(name);
   }
-  std::vector operations{Operation::verify};
-  if (needs.signing) {
-    operations.push_back(Operation::sign);
-  }
-  if (ledger.levers.verify == VerifyMode::prepared || arguments.has("--levers")) {
-    operations.push_back(Operation::verify_prepared);
-  }
-  if (ledger.levers.verify == VerifyMode::batch || arguments.has("--levers")) {
-    operations.push_back(Operation::verify_batch);
-  }
-  Measurement measurement{
-      .list = measure::choose_tasks(requests, std::array{baseline, ledger.baseline}, operations)};
-  if (measurement.list.tasks.empty()) {
-    return {.origin = "unknown"};
-  }
-  measurement.list.warnings.clear();  // The assessment says what has no timing.
-  add_recovery(measurement, ledger);
-  const auto seconds = arguments.parsed("--seconds", parse_seconds);
-  const double limit_s =
-      std::max(6.0, static_cast<double>(measurement.list.tasks.size() * operations.size()));
-  measurement.plan = {.seconds = seconds.value_or(limit_s),
-                      .runs = 1,
-                      .seed = read_seed(arguments).value_or(measure::kPaperSeed),
-                      .threads = std::max(read_threads(arguments), 1)};
-  if (!seconds) {
-    measurement.plan.precision = 2 * *measure::kUntilPrecise.precision;
-    measurement.plan.signer_precision = 2 * *measure::kUntilPrecise.signer_precision;
-  }
-  validate(measurement.plan);
-  return timings_of(arguments, carry_out(measurement), baseline);
+  return source;
 }
 
 }  // namespace
 
-Options assessment_options(const TimingNeeds& needs) {
-  return common_options(std::string(needs.schemes) + ", or all in a file") + timings_option() +
+Options assessment_options(const std::string& default_schemes) {
+  return common_options(default_schemes + ", or all in a file") + timings_option() +
          brief_seconds_option() + figure_option() + ledger_options();
 }
 
-analysis::Assessment read_assessment(const Arguments& arguments, Ledger fallback,
-                                     const TimingNeeds& needs) {
-  (void)read_format(arguments);  // Both are checked before the measurement.
-  (void)read_threads(arguments);
+study::AssessRequest read_assess_request(const Arguments& arguments, Ledger fallback) {
+  (void)read_format(arguments);  // Checked before the measurement.
   // The source comes first, since the other options may name a scheme that only it knows.
-  const auto stored =
-      wants_timings_here(arguments) ? std::nullopt : arguments.parsed("--timings", open_source);
+  const study::Source stored =
+      wants_timings_here(arguments) ? nullptr : *arguments.parsed("--timings", open_once);
   if (stored) {
     arguments.refuse(brief_seconds_option(), "--timings gives the timings");
     refuse_analysis_options(arguments, *stored);
   }
-  const Ledger ledger = read_ledger(arguments, std::move(fallback));
-  const std::string baseline = read_baseline(arguments, ledger.baseline);
-  std::vector<Operation> further;
-  if (needs.signing) {
-    further.push_back(Operation::sign);
-  }
-  const auto uses = [&](Operation operation) {
-    return catalogue::is_check(operation) || std::ranges::count(further, operation) > 0;
-  };
-  const Timings timings = stored ? timings_of(arguments, *stored, baseline, uses)
-                                 : time_briefly(arguments, ledger, baseline, needs);
-  return assess_timings(arguments, timings, ledger, baseline, further);
+  return {.ledger = read_ledger(arguments, std::move(fallback)),
+          .selection = read_selection(arguments),
+          .timings = stored,
+          .seconds = arguments.parsed("--seconds", parse_seconds),
+          .every_check = arguments.has("--levers"),
+          .level_matched = read_baseline(arguments, "") == catalogue::kLevelMatched,
+          .statistics = read_statistics(arguments)};
+}
+
+analysis::Assessment read_assessment(const Arguments& arguments, Ledger fallback) {
+  return study::assess(read_assess_request(arguments, std::move(fallback)),
+                       Commentary().observer());
 }
 
 }  // namespace pqledger::cli

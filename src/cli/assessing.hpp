@@ -1,24 +1,21 @@
 #pragma once
 
-#include "analysis/assessment.hpp"
-#include "command.hpp"
+#include <string>
 
-/// What the commands that model a ledger share: schemes, timings from any source, and the ledger.
+#include "command.hpp"
+#include "pqledger/study.hpp"
+
 namespace pqledger::cli {
 
-/// What a command has measured when the timings are taken here.
-struct TimingNeeds {
-  const char* schemes = "paper";  ///< The group, unless `--schemes` is given.
-  bool signing = false;           ///< As well as verification.
-};
-
 /// The common options, those of timings, and those of the ledger.
-[[nodiscard]] Options assessment_options(const TimingNeeds& needs = {});
+[[nodiscard]] Options assessment_options(const std::string& default_schemes = "paper");
 
-/// Reads them, and measures briefly unless `--timings` gives a source. Without
-/// `--ledger`, the ledger is `fallback`.
+/// Without `--ledger`, the ledger is `fallback`.
+[[nodiscard]] study::AssessRequest read_assess_request(const Arguments& arguments,
+                                                       Ledger fallback = load_ledger("reference"));
+
+/// Carries that request out.
 [[nodiscard]] analysis::Assessment read_assessment(const Arguments& arguments,
-                                                   Ledger fallback = load_ledger("reference"),
-                                                   const TimingNeeds& needs = {});
+                                                   Ledger fallback = load_ledger("reference"));
 
 }  // namespace pqledger::cli

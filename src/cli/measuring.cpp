@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "heap.hpp"
-#include "measure/pin.hpp"
-#include "measure/run_file.hpp"
-#include "measure/stack.hpp"
-#include "model/transaction.hpp"
 #include "options.hpp"
 
 namespace pqledger::cli {
@@ -26,21 +22,6 @@ extern "C" void say_what_is_kept(int signal) {
   [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   (void)std::signal(signal, SIG_DFL);
   (void)std::raise(signal);
-}
-
-std::string announcement(const Measurement& measurement) {
-  const measure::Plan& plan = measurement.plan;
-  std::string length = "at the paper's exact counts, which takes minutes";
-  if (plan.seconds) {
-    length = plan.precision ? "until the ratios are precise, for at most " +
-                                  format_seconds(*plan.seconds * plan.runs)
-                            : "of " + format_seconds(*plan.seconds);
-  } else if (plan.protocol == measure::Protocol::fixed) {
-    length = fmt::format("of {} calls an operation", plan.warm_up_calls + plan.timed_calls);
-  }
-  return fmt::format("Measuring {} in {} {}. Keep the machine idle.",
-                     counted(measurement.list.tasks.size(), "scheme"),
-                     counted(static_cast<std::size_t>(plan.runs), "run"), length);
 }
 
 Options fixed_count_options() {
@@ -86,15 +67,7 @@ measure::Plan read_plan(const Arguments& arguments) {
   }
   plan.seed = read_seed(arguments).value_or(plan.seed);
   plan.threads = std::max(read_threads(arguments), 1);
-  validate(plan);
   return plan;
-}
-
-measure::Footprint footprint_of(const std::function<void()>& call) {
-  measure::Footprint footprint;
-  footprint.stack_bytes =
-      measure::peak_stack_bytes([&] { footprint.heap_bytes = peak_heap_bytes(call); });
-  return footprint;
 }
 
 }  // namespace
@@ -122,21 +95,14 @@ Options measuring_options() {
          fixed_count_options();
 }
 
-Measurement read_measurement(const Arguments& arguments,
-                             const std::vector<std::string>& baselines) {
-  const measure::Plan plan = read_plan(arguments);
+study::MeasureRequest read_measure_request(const Arguments& arguments) {
   const auto cpu = arguments.integer("--cpu", 0, 65535);
-  const auto operations =
-      arguments.parsed("--operations", parse_operations).value_or(std::vector<Operation>{});
-  const auto requests = read_schemes(arguments, "paper");
-  Measurement measurement{.list = measure::choose_tasks(requests, baselines, operations),
-                          .plan = plan,
-                          .cpu = cpu ? std::optional(static_cast<int>(*cpu)) : std::nullopt};
-  if (measurement.list.tasks.empty()) {
-    throw InputError(fmt::format("there is nothing to measure ({}); see `pqledger schemes`",
-                                 join(measurement.list.warnings, "; ")));
-  }
-  return measurement;
+  return {.selection = read_selection(arguments),
+          .baseline = read_baseline(arguments, ""),
+          .operations =
+              arguments.parsed("--operations", parse_operations).value_or(std::vector<Operation>{}),
+          .plan = read_plan(arguments),
+          .cpu = cpu ? std::optional(static_cast<int>(*cpu)) : std::nullopt};
 }
 
 std::vector<Operation> parse_operations(const std::string& list) {
@@ -149,77 +115,25 @@ std::vector<Operation> parse_operations(const std::string& list) {
   return operations;
 }
 
-void add_recovery(Measurement& measurement, const Ledger& ledger) {
-  measure::add_recovery(measurement.list, [&](const Scheme& scheme) {
-    return model::credential(scheme, ledger).key == KeyMode::recovered;
-  });
+study::Observer Commentary::observer() {
+  return {.on_note =
+              [this](const std::string& note) {
+                bar_.reset();
+                print_note(note);
+              },
+          .on_warning = print_warning,
+          .on_progress =
+              [this](double done, const std::string& activity) {
+                (bar_ ? *bar_ : bar_.emplace()).show(done, activity);
+              },
+          .peak_heap_bytes = peak_heap_bytes};
 }
 
-measure::Recording carry_out(Measurement measurement) {
-  if (const int cores = usable_cores(); measurement.plan.threads > cores) {
-    measurement.list.warnings.push_back(
-        fmt::format("verifying on at most {}, not {}, as no more cores are available",
-                    counted(static_cast<std::size_t>(cores), "thread"), measurement.plan.threads));
-    measurement.plan.threads = cores;
+study::Source measure_aloud(study::Measurement measurement) {
+  if (!measurement.run_file.empty() && std::signal(SIGINT, say_what_is_kept) == SIG_IGN) {
+    (void)std::signal(SIGINT, SIG_IGN);  // As a shell asks of a background job.
   }
-  const measure::Throughput throughput = measure::real_throughput();
-  const measure::Workers workers = measure::real_workers();
-  measure::Pin pin(measurement.cpu);
-  const bool rotates = measurement.plan.protocol == measure::Protocol::quiet && !measurement.cpu &&
-                       pin.allowed().size() > 1;
-  measure::MonotonicClock clock;
-  measure::Recording recording{
-      .header = measure::make_header(measurement.list.tasks, measurement.plan, clock, pin.cpu()),
-      .warnings = measurement.list.warnings};
-  if (rotates) {
-    recording.header.machine.pinned_cpu.reset();
-    recording.header.machine.cores_in_turn = std::ssize(pin.allowed());
-  }
-  recording.header.baseline = measurement.list.baseline;
-  recording.header.ledger = measurement.ledger;
-
-  measure::Bench bench{.clock = &clock,
-                       .probes = measure::control_probes(),
-                       .meter = footprint_of,
-                       .workers = workers,
-                       .throughput = throughput};
-  if (rotates) {
-    bench.next_core = [&] { pin.rotate(); };
-  }
-  std::optional<measure::RunWriter> writer;
-  if (!measurement.run_file.empty()) {
-    writer.emplace(measurement.run_file, recording.header);
-    bench.on_round = [&](const measure::Round& round) {
-      try {
-        writer->append(round);
-      } catch (const Error& error) {
-        throw Error(fmt::format("{}. The rounds before this one are in the file", error.what()));
-      }
-    };
-    if (std::signal(SIGINT, say_what_is_kept) == SIG_IGN) {
-      (void)std::signal(SIGINT, SIG_IGN);  // As a shell asks of a background job.
-    }
-  }
-  std::ranges::for_each(recording.warnings, print_warning);
-  std::ranges::for_each(measure::doubts_about(recording.header.machine), print_warning);
-  print_note(announcement(measurement));
-
-  const double start_s = clock.now_s();
-  {
-    ProgressBar bar;
-    bench.on_progress = [&](double done, const std::string& activity) { bar.show(done, activity); };
-    measure::run_plan(measurement.list.tasks, bench, recording);
-  }
-  if (recording.ending != measure::Ending::plan) {
-    print_note(fmt::format("Ended after {}, {}.", format_seconds(clock.now_s() - start_s),
-                           recording.ending == measure::Ending::precision
-                               ? "on reaching the precision"
-                               : "at the time limit"));
-  }
-  if (writer) {
-    writer->finish(recording.ending);
-  }
-  return recording;
+  return study::carry_out(std::move(measurement), Commentary().observer());
 }
 
 }  // namespace pqledger::cli

@@ -2,36 +2,32 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "command.hpp"
-#include "measure/recording.hpp"
-#include "measure/tasks.hpp"
-#include "pqledger/ledger.hpp"
+#include "console.hpp"
+#include "study/measuring.hpp"
 
 namespace pqledger::cli {
 
-/// A measurement that is ready to start.
-struct Measurement {
-  measure::TaskList list;
-  measure::Plan plan;
-  std::optional<int> cpu;
-  std::string run_file;  ///< Empty if the timings are not to be stored.
-  Tree ledger;           ///< Stored with them.
-};
-
 [[nodiscard]] Options measuring_options();
 
-/// From measuring_options(), `--schemes` and `--seed`. See choose_tasks for `baselines`.
-[[nodiscard]] Measurement read_measurement(const Arguments& arguments,
-                                           const std::vector<std::string>& baselines);
-
-/// Also times key recovery for each scheme that the ledger checks that way.
-void add_recovery(Measurement& measurement, const Ledger& ledger);
+/// From measuring_options() and the common options.
+[[nodiscard]] study::MeasureRequest read_measure_request(const Arguments& arguments);
 
 /// "verify,sign", in the order of Operation.
 [[nodiscard]] std::vector<Operation> parse_operations(const std::string& list);
 
-/// Measures on one core at a time, showing progress and storing each round as it ends.
-[[nodiscard]] measure::Recording carry_out(Measurement measurement);
+/// Tells the user how a job goes, for as long as it lives.
+class Commentary {
+ public:
+  [[nodiscard]] study::Observer observer();
+
+ private:
+  std::optional<ProgressBar> bar_;
+};
+
+/// With a commentary, and a word on what an interrupt has left in the run file.
+[[nodiscard]] study::Source measure_aloud(study::Measurement measurement);
 
 }  // namespace pqledger::cli

@@ -9,13 +9,9 @@
 
 #include "base/names.hpp"
 #include "base/text.hpp"
-#include "catalogue/baseline.hpp"
-#include "providers/plugin.hpp"
 
 namespace pqledger::cli {
 namespace {
-
-using catalogue::Catalogue;
 
 Options threads_option() {
   return {{"--threads", "N",
@@ -67,8 +63,7 @@ Options schemes_option(const std::string& by_default) {
           {"--level", "N,M", "Only the schemes of these NIST levels"}};
 }
 
-std::vector<catalogue::Request> within_levels(const Arguments& arguments,
-                                              std::vector<catalogue::Request> requests) {
+study::Selection read_selection(const Arguments& arguments) {
   const auto levels = arguments.parsed("--level", [](const std::string& list) {
     std::vector<int> numbers;
     for (const std::string& item : split(list, ',')) {
@@ -78,38 +73,12 @@ std::vector<catalogue::Request> within_levels(const Arguments& arguments,
     }
     return numbers;
   });
-  if (levels) {
-    std::erase_if(requests, [&](const catalogue::Request& request) {
-      return std::ranges::count(*levels, request.scheme.level.value_or(0)) == 0;
-    });
-    if (requests.empty()) {
-      throw InputError(
-          "--level: none of the schemes has such a level; `pqledger schemes` lists them");
-    }
-  }
-  return requests;
-}
-
-std::optional<std::vector<catalogue::Request>> read_schemes(const Arguments& arguments) {
-  const auto requests = arguments.parsed(
-      "--schemes", [](const std::string& list) { return Catalogue::shared().select(list); });
-  return requests ? std::optional(within_levels(arguments, *requests)) : std::nullopt;
-}
-
-std::vector<catalogue::Request> read_schemes(const Arguments& arguments, const char* fallback) {
-  const auto requests = read_schemes(arguments);
-  const std::string plugins = providers::plugin_schemes();
-  const std::string list = fallback + (plugins.empty() ? "" : "," + plugins);
-  return requests ? *requests : within_levels(arguments, Catalogue::shared().select(list));
+  return {arguments.parsed("--schemes", [](const std::string& list) { return list; }),
+          levels.value_or(std::vector<int>{})};
 }
 
 std::string read_baseline(const Arguments& arguments, const std::string& fallback) {
-  const auto parse = [](const std::string& name) {
-    return name_key(name) == name_key(catalogue::kLevelMatched)
-               ? std::string(catalogue::kLevelMatched)
-               : Catalogue::shared().select_one(name).text();
-  };
-  return arguments.parsed("--baseline", parse).value_or(fallback);
+  return arguments.parsed("--baseline", study::baseline_named).value_or(fallback);
 }
 
 Options common_options(const std::string& default_schemes) {

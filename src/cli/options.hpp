@@ -10,6 +10,7 @@
 #include "console.hpp"
 #include "measure/analysis.hpp"
 #include "pqledger/ledger.hpp"
+#include "study/selection.hpp"
 
 /// The options that several commands share, each group beside what reads it.
 namespace pqledger::cli {
@@ -41,15 +42,7 @@ template <typename Parse>
 
 /// `--schemes` and `--level`.
 [[nodiscard]] Options schemes_option(const std::string& by_default);
-/// What `--schemes` asks for within `--level`, if it was given.
-[[nodiscard]] std::optional<std::vector<catalogue::Request>> read_schemes(
-    const Arguments& arguments);
-/// The same, with the group `fallback` and the plug-ins' schemes in its absence.
-[[nodiscard]] std::vector<catalogue::Request> read_schemes(const Arguments& arguments,
-                                                           const char* fallback);
-/// Throws InputError if `--level` leaves none.
-[[nodiscard]] std::vector<catalogue::Request> within_levels(
-    const Arguments& arguments, std::vector<catalogue::Request> requests);
+[[nodiscard]] study::Selection read_selection(const Arguments& arguments);
 
 /// What time ratios refer to: `--baseline` in its canonical spelling, or else `fallback`.
 [[nodiscard]] std::string read_baseline(const Arguments& arguments, const std::string& fallback);

@@ -15,7 +15,8 @@ Signers open_signers(const Arguments& arguments, const char* fallback,
                      std::vector<std::string>& warnings) {
   Signers signers;
   std::vector<std::string> absent;
-  for (const catalogue::Request& request : providers::expand(read_schemes(arguments, fallback))) {
+  for (const catalogue::Request& request :
+       providers::expand(named_or(read_selection(arguments), fallback))) {
     std::shared_ptr<const Signer> signer =
         request.by_name ? providers::open(request.scheme, request.provider)
                         : providers::try_open(request.scheme, request.provider);

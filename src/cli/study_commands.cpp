@@ -44,7 +44,7 @@ std::optional<std::string> ledger_text(const analysis::Assessment& assessment) {
 }
 
 /// Needed only where the ledger's own scheme does not tell what times are set against.
-std::string baseline_flag(const analysis::Assessment& assessment, const Timings& timings) {
+std::string baseline_flag(const analysis::Assessment& assessment, const study::Timings& timings) {
   if (assessment.level_matched) {
     return fmt::format(" --baseline {}", catalogue::kLevelMatched);
   }
@@ -57,7 +57,7 @@ std::string baseline_flag(const analysis::Assessment& assessment, const Timings&
 }  // namespace
 
 Recipe recipe_of(const Arguments& arguments, const analysis::Assessment& assessment,
-                 const Timings& timings, bool chosen, bool blocks_on_own_ledger) {
+                 const study::Timings& timings, bool chosen, bool blocks_on_own_ledger) {
   Recipe recipe{.ledger_text = ledger_text(assessment)};
   const std::string source =
       timings.analysis ? "run.jsonl" : last_part(arguments.text_or("--timings", ""));

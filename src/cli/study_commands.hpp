@@ -5,7 +5,7 @@
 
 #include "command.hpp"
 #include "report/study.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
 
 /// The command lines that a report shows under its tables. They are typed in the report's folder,
 /// so they name files without their folders.
@@ -21,6 +21,7 @@ struct Recipe {
 
 /// `chosen` says whether the arguments chose among the timings' schemes, and not what to measure.
 [[nodiscard]] Recipe recipe_of(const Arguments& arguments, const analysis::Assessment& assessment,
-                               const Timings& timings, bool chosen, bool blocks_on_own_ledger);
+                               const study::Timings& timings, bool chosen,
+                               bool blocks_on_own_ledger);
 
 }  // namespace pqledger::cli

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "catalogue/baseline.hpp"
-#include "choosing.hpp"
 #include "document/render.hpp"
 #include "io/output.hpp"
 #include "measure/run_file.hpp"
@@ -17,8 +16,9 @@
 #include "replaying.hpp"
 #include "report/study.hpp"
 #include "requirements.hpp"
+#include "sources.hpp"
+#include "study/choosing.hpp"
 #include "study_commands.hpp"
-#include "timings.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -56,7 +56,7 @@ ReplayRun replay_blocks(const Arguments& arguments, const analysis::Assessment& 
 
 /// `chosen` is as for recipe_of().
 int publish(const std::string& command, const Arguments& arguments, const std::string& folder,
-            analysis::Assessment assessment, const Timings& timings, bool chosen) {
+            analysis::Assessment assessment, const study::Timings& timings, bool chosen) {
   const measure::Analysis* analysis = timings.analysis ? &*timings.analysis : nullptr;
   const ReplayRun replay =
       arguments.has("--blocks") ? replay_blocks(arguments, assessment) : ReplayRun{};
@@ -151,17 +151,19 @@ void prepare_study_folder(const std::string& folder) {
 }
 
 int publish_measured(const std::string& command, const Arguments& arguments,
-                     const std::string& folder, const measure::Recording& recording,
+                     const std::string& folder, const study::Stored& measured,
                      const Ledger& ledger) {
   // All that was measured is reported, the baseline too, just as `report` would from the file.
-  const Timings timings = timings_of(arguments, recording, "");
+  const study::Timings timings =
+      timings_of(measured, "", read_selection(arguments), read_statistics(arguments));
   return publish(command, arguments, folder,
-                 assess_timings({{}, {}}, timings, ledger, recording.header.baseline,
+                 assess_timings({}, timings, ledger, measured.recording->header.baseline,
                                 {Operation::keygen, Operation::sign}),
                  timings, false);
 }
 
-int publish_stored(const std::string& command, const Arguments& arguments, const Stored& stored) {
+int publish_stored(const std::string& command, const Arguments& arguments,
+                   const study::Stored& stored) {
   refuse_analysis_options(arguments, stored);
   const auto& recording = stored.recording;
   const Ledger ledger =
@@ -178,9 +180,10 @@ int publish_stored(const std::string& command, const Arguments& arguments, const
         "{} holds other timings, which the report would not match; choose another --out",
         run_file_in(folder)));
   }
-  const Timings timings = timings_of(arguments, stored, baseline);
-  const analysis::Assessment assessment =
-      assess_timings(arguments, timings, ledger, baseline, {Operation::keygen, Operation::sign});
+  const study::Timings timings =
+      timings_of(stored, baseline, read_selection(arguments), read_statistics(arguments));
+  const analysis::Assessment assessment = assess_timings(
+      read_selection(arguments), timings, ledger, baseline, {Operation::keygen, Operation::sign});
   prepare_study_folder(folder);
   if (recording && !has_run_file) {
     measure::write_run(run_file_in(folder), *recording);

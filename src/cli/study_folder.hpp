@@ -5,7 +5,7 @@
 #include "command.hpp"
 #include "measure/recording.hpp"
 #include "pqledger/ledger.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
 
 /// The folder that `study` and `report` fill.
 namespace pqledger::cli {
@@ -29,12 +29,12 @@ void prepare_study_folder(const std::string& folder);
 /// Writes the page, the figures and the tables from a recording that the folder holds already, and
 /// prints the summary. Returns the exit status, which fails if a file of blocks did.
 [[nodiscard]] int publish_measured(const std::string& command, const Arguments& arguments,
-                                   const std::string& folder, const measure::Recording& recording,
+                                   const std::string& folder, const study::Stored& measured,
                                    const Ledger& ledger);
 
 /// The same from a stored source. A recording is copied into the folder, and is by default set on
 /// the ledger that it was made for.
 [[nodiscard]] int publish_stored(const std::string& command, const Arguments& arguments,
-                                 const Stored& stored);
+                                 const study::Stored& stored);
 
 }  // namespace pqledger::cli

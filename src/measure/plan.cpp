@@ -1,4 +1,4 @@
-#include "measure/plan.hpp"
+#include "pqledger/plan.hpp"
 
 #include <array>
 

@@ -19,10 +19,6 @@ namespace pqledger::report {
 
 using document::Document;
 
-std::string origin_of(const measure::Header& header) {
-  return "measured " + header.created.substr(0, header.created.find('T'));
-}
-
 Document schemes_document(std::span<const Listing> listings) {
   const auto fact = [](auto member) {
     return [member](const Listing& one) { return one.entry.scheme.*member; };

@@ -1,4 +1,4 @@
-#include "analysis/advice.hpp"
+#include "pqledger/advice.hpp"
 
 #include <algorithm>
 

@@ -1,19 +1,21 @@
-#include "choosing.hpp"
 #include "command.hpp"
 #include "measure/run_file.hpp"
 #include "options.hpp"
 #include "report/documents.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
+#include "study/choosing.hpp"
 
 namespace pqledger::cli {
 namespace {
 
 int run_analyze(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const measure::Recording recording = measure::read_runs(arguments.files());
+  const study::Stored stored{"the measurement", measure::read_runs(arguments.files())};
+  const study::Selection selection = read_selection(arguments);
   measure::Analysis analysis =
-      *timings_of(arguments, recording, read_baseline(arguments, "")).analysis;
-  keep_chosen_series(arguments, analysis);
+      *timings_of(stored, read_baseline(arguments, ""), selection, read_statistics(arguments))
+           .analysis;
+  keep_chosen_series(selection, analysis);
   print_result("analyze", report::timings_document(analysis), format);
   return 0;
 }

@@ -13,7 +13,7 @@ int run_check(const Arguments& arguments) {
   providers::CheckOptions options{.provider = arguments.text_or("--provider", ""),
                                   .threads = read_threads(arguments)};
   const auto requests = arguments.has("--schemes") || arguments.has("--level")
-                            ? read_schemes(arguments, "all")
+                            ? named_or(read_selection(arguments), "all")
                             : std::vector<catalogue::Request>{};
   for (const auto& request : requests) {
     if (!request.provider.empty()) {

@@ -2,23 +2,22 @@
 #include "measuring.hpp"
 #include "options.hpp"
 #include "report/documents.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
 
 namespace pqledger::cli {
 namespace {
 
 int run_measure(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  (void)read_threads(arguments);  // Checked before the long work.
-  Measurement measurement =
-      read_measurement(arguments, {read_baseline(arguments, "ECDSA-secp256k1")});
-  measurement.run_file = arguments.text_or("--out", "");
-  if (measurement.run_file == "-") {
+  study::MeasureRequest request = read_measure_request(arguments);
+  request.run_file = arguments.text_or("--out", "");
+  if (request.run_file == "-") {
     throw InputError("--out: a run file cannot go to standard output; name a file");
   }
+  const study::Source source = measure_aloud(study::prepare(request));
   print_result(
       "measure",
-      report::timings_document(*timings_of(arguments, carry_out(measurement), "").analysis),
+      report::timings_document(*timings_of(*source, "", {}, read_statistics(arguments)).analysis),
       format);
   return 0;
 }

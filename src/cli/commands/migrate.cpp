@@ -5,11 +5,12 @@
 
 #include "base/units.hpp"
 #include "catalogue/baseline.hpp"
-#include "choosing.hpp"
 #include "command.hpp"
 #include "options.hpp"
 #include "page.hpp"
 #include "report/migration.hpp"
+#include "sources.hpp"
+#include "study/choosing.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -25,17 +26,18 @@ std::vector<Scheme> schemes_to_move_to(const Arguments& arguments, const Ledger&
     }
   };
   if (!wants_timings_here(arguments)) {
-    const Timings timings =
-        timings_of(arguments, *arguments.parsed("--timings", open_source), ledger.baseline);
+    const study::Timings timings =
+        timings_of(**arguments.parsed("--timings", study::open_source), ledger.baseline,
+                   read_selection(arguments), read_statistics(arguments));
     std::vector<std::string> untimed;
-    add_all(choose_costs(arguments, timings.costs, untimed));
+    add_all(choose_costs(read_selection(arguments), timings.costs, untimed));
     return schemes;
   }
   arguments.refuse({{"--timings"}}, "only sizes count, and nothing is measured");
   if (arguments.text_or("--schemes", "").find('@') != std::string::npos) {
     throw InputError("--schemes: a provider would have no effect, as only sizes count here");
   }
-  add_all(read_schemes(arguments, "paper"));
+  add_all(named_or(read_selection(arguments), "paper"));
   return schemes;
 }
 

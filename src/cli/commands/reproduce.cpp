@@ -12,7 +12,7 @@
 #include "providers/provider.hpp"
 #include "report/reproduction.hpp"
 #include "signers.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -38,12 +38,13 @@ Signers signers_for(std::span<const catalogue::Request> requests) {
   return signers;
 }
 
-Timings time_papers_schemes(const reproduction::Needs& needs, double seconds) {
+study::Timings time_papers_schemes(const reproduction::Needs& needs, double seconds) {
   const std::string baseline = "ECDSA-secp256k1";
-  Measurement measurement{.list = measure::choose_tasks(
-                              needs.timed, std::array{baseline},
-                              std::array{Operation::keygen, Operation::sign, Operation::verify}),
-                          .plan = {.seconds = seconds, .runs = 1}};
+  study::Measurement measurement{
+      .list =
+          measure::choose_tasks(needs.timed, std::array{baseline},
+                                std::array{Operation::keygen, Operation::sign, Operation::verify}),
+      .plan = {.seconds = seconds, .runs = 1}};
   for (measure::Task& task : measurement.list.tasks) {
     const Signer::Info& info = task.signer->info();
     if (info.can_prepare && std::ranges::count(needs.loaded_keys, info.scheme.name) > 0) {
@@ -51,10 +52,10 @@ Timings time_papers_schemes(const reproduction::Needs& needs, double seconds) {
     }
   }
   validate(measurement.plan);
-  return timings_of(Arguments({}, {}), carry_out(std::move(measurement)), baseline);
+  return timings_of(*measure_aloud(std::move(measurement)), baseline);
 }
 
-reproduction::Here here_of(Timings timings, const reproduction::Needs& needs) {
+reproduction::Here here_of(study::Timings timings, const reproduction::Needs& needs) {
   std::vector<Costs> used = timings.costs;
   std::erase_if(used, [&](const Costs& costs) {
     return std::ranges::count(needs.timed, costs.scheme.name,
@@ -116,7 +117,7 @@ std::optional<reproduction::Here> stored_for_papers(const Arguments& arguments,
       throw InputError(
           "a paper's timings cannot stand for this machine; give here, paper or a file");
     }
-    Timings timings = timings_of(Arguments({}, {}), open_source(source), "");
+    study::Timings timings = timings_of(*study::open_source(source), "");
     // No figure needs the source's own baseline.
     std::erase_if(timings.warnings, [](const std::string& warning) {
       return warning.find("--baseline") != std::string::npos;

@@ -13,7 +13,8 @@ int run_schemes(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const auto& catalogue = catalogue::Catalogue::shared();
   std::vector<report::Listing> listings;
-  for (const catalogue::Request& request : providers::expand(read_schemes(arguments, "all"))) {
+  for (const catalogue::Request& request :
+       providers::expand(named_or(read_selection(arguments), "all"))) {
     if (request.by_name && !request.provider.empty()) {
       (void)providers::open(request.scheme, request.provider);
     }

@@ -8,14 +8,14 @@
 #include "extensions.hpp"
 #include "io/output.hpp"
 #include "measure/machine.hpp"
-#include "measure/plan.hpp"
 #include "network/shard.hpp"
 #include "options.hpp"
 #include "page.hpp"
+#include "pqledger/plan.hpp"
 #include "report/simulation.hpp"
 #include "scenario_options.hpp"
 #include "sharding.hpp"
-#include "timings.hpp"
+#include "sources.hpp"
 
 namespace pqledger::cli {
 namespace {
@@ -49,7 +49,7 @@ network::Campaign read_campaign(const Arguments& arguments) {
   if (wants_timings_here(arguments)) {  // Whatever is wrong is found before the measurement.
     scenario.ledger = read_ledger(passed_on, unchanged);
     const auto points = read_points(arguments, scenario).scenarios;
-    network::check_size(points.size(), read_schemes(arguments, "paper").size(),
+    network::check_size(points.size(), named_or(read_selection(arguments), "paper").size(),
                         static_cast<std::size_t>(points.front().runs));
   }
   const analysis::Assessment assessment = read_assessment(passed_on, unchanged);

@@ -1,29 +1,21 @@
-#include <algorithm>
-
 #include "command.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
-#include "profile/ledger_tree.hpp"
+#include "sources.hpp"
 #include "study_folder.hpp"
-#include "timings.hpp"
 
 namespace pqledger::cli {
 namespace {
 
 int study_here(const Arguments& arguments) {
   const Ledger ledger = read_ledger(arguments);
-  Measurement measurement =
-      read_measurement(arguments, {read_baseline(arguments, ledger.baseline), ledger.baseline});
-  if (std::ranges::count(measurement.list.tasks.front().operations, Operation::verify) == 0) {
-    throw InputError("--operations: a study needs verify to tell what binds; add it");
-  }
-  add_recovery(measurement, ledger);
-  measure::add_cross_checks(measurement.list);
+  study::MeasureRequest request = read_measure_request(arguments);
+  request.ledger = ledger;
   const std::string folder = read_folder(arguments);
-  measurement.run_file = run_file_in(folder);
-  measurement.ledger = profile::to_tree(ledger);
+  request.run_file = run_file_in(folder);
+  const study::Measurement measurement = study::prepare(request);
   prepare_study_folder(folder);
-  return publish_measured("study", arguments, folder, carry_out(measurement), ledger);
+  return publish_measured("study", arguments, folder, *measure_aloud(measurement), ledger);
 }
 
 int run_study(const Arguments& arguments) {
@@ -35,7 +27,7 @@ int run_study(const Arguments& arguments) {
     return study_here(arguments);
   }
   arguments.refuse(measuring_options(), "--timings gives the timings");
-  return publish_stored("study", arguments, *arguments.parsed("--timings", open_source));
+  return publish_stored("study", arguments, **arguments.parsed("--timings", study::open_source));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "analysis/campaign.hpp"
 #include "certs/certificate.hpp"
-#include "measure/plan.hpp"
+#include "pqledger/plan.hpp"
 #include "report/simulation.hpp"
 #include "report/vocabulary.hpp"
 

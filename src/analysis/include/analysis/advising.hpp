@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/advice.hpp"
 #include "model/levers.hpp"
+#include "pqledger/advice.hpp"
 
 /// The steps of advise(), in the order in which it takes them.
 namespace pqledger::analysis::advising {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/assessment.hpp"
 #include "network/campaign.hpp"
+#include "pqledger/assessment.hpp"
 
 namespace pqledger::analysis {
 

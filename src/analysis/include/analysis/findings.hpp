@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/assessment.hpp"
 #include "base/finding.hpp"
+#include "pqledger/assessment.hpp"
 
 namespace pqledger::analysis {
 

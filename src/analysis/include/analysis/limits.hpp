@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "analysis/assessment.hpp"
 #include "model/sweep.hpp"
+#include "pqledger/assessment.hpp"
 
 /// A row as the model's levers take it, and the names of what they give.
 namespace pqledger::analysis {

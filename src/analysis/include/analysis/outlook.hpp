@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/assessment.hpp"
 #include "network/campaign.hpp"
 #include "network/scenario.hpp"
+#include "pqledger/assessment.hpp"
 
 /// The simulation in a study's report.
 namespace pqledger::analysis {

@@ -17,4 +17,10 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// The caller asked for the work to stop.
+class Cancelled : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace pqledger

@@ -9,8 +9,8 @@
 
 #include "io/tree.hpp"
 #include "measure/machine.hpp"
-#include "measure/plan.hpp"
 #include "pqledger/costs.hpp"
+#include "pqledger/plan.hpp"
 
 /// A run file's content in memory.
 namespace pqledger::measure {
@@ -110,5 +110,10 @@ struct Recording {
   std::optional<Ending> ending;       ///< Empty if unknown, or not the same in pooled files.
   std::vector<std::string> warnings;  ///< About the files that it was read from.
 };
+
+/// "measured 2026-12-25": a run file may be read on another day and another machine.
+[[nodiscard]] inline std::string origin_of(const Header& header) {
+  return "measured " + header.created.substr(0, header.created.find('T'));
+}
 
 }  // namespace pqledger::measure

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/advice.hpp"
 #include "document/document.hpp"
+#include "pqledger/advice.hpp"
 #include "report/vocabulary.hpp"
 
 namespace pqledger::report {

@@ -13,9 +13,6 @@
 /// Which tables and figures each command's result becomes. The caller sets `command`.
 namespace pqledger::report {
 
-/// "measured 2026-12-25": a run file may be read on another day and another machine.
-[[nodiscard]] std::string origin_of(const measure::Header& header);
-
 struct Listing {
   catalogue::Entry entry;
   std::vector<std::string> providers;

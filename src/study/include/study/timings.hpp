@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "catalogue/catalogue.hpp"
-#include "command.hpp"
+#include "catalogue/doubts.hpp"
 #include "import/import.hpp"
 #include "measure/analysis.hpp"
+#include "pqledger/study.hpp"
 
 /// The sources of timings: a measurement, a run file, another tool's file, or a paper.
-namespace pqledger::cli {
+namespace pqledger::study {
 
 struct Timings {
   std::string label;   ///< The source's name, or its file's without the folder.
@@ -22,12 +23,6 @@ struct Timings {
   std::optional<measure::Analysis> analysis;  ///< If they are pqledger's own.
 };
 
-[[nodiscard]] Options timings_option();
-[[nodiscard]] Options figure_option();
-
-/// Whether `--timings` asks for a measurement now.
-[[nodiscard]] bool wants_timings_here(const Arguments& arguments);
-
 /// A source as it is stored: one of the two is there.
 struct Stored {
   std::string label;
@@ -35,17 +30,10 @@ struct Stored {
   std::optional<import::Source> foreign;
 };
 
-/// `source` is a published source's name, or a path. Throws InputError.
-[[nodiscard]] Stored open_source(const std::string& source);
-
-/// Applies `--seed`, `--threads` and `--figure` to a recording. With `uses`, it analyses no more
-/// than the costs of those operations need. An empty `baseline` is the recording's own, or else
-/// ECDSA-secp256k1.
-[[nodiscard]] Timings timings_of(const Arguments& arguments, const Stored& stored,
-                                 const std::string& baseline,
-                                 const std::optional<catalogue::Uses>& uses = {});
-[[nodiscard]] Timings timings_of(const Arguments& arguments, const measure::Recording& recording,
-                                 const std::string& baseline,
+/// With `uses`, it analyses no more than the costs of those operations need. An empty `baseline` is
+/// the recording's own, or else ECDSA-secp256k1. A hybrid that the selection names is added.
+[[nodiscard]] Timings timings_of(const Stored& stored, const std::string& baseline,
+                                 const Selection& selection = {}, const Statistics& statistics = {},
                                  const std::optional<catalogue::Uses>& uses = {});
 
 /// The rows that were not used, apart from those of known schemes that `wanted` leaves out.
@@ -55,7 +43,4 @@ struct Stored {
 /// "times.csv:3: ML-DSA-44 is not used: why".
 [[nodiscard]] std::string describe(const Timings& timings, const import::Unplaced& row);
 
-/// Throws InputError if the source is no recording and an option was given that only one can use.
-void refuse_analysis_options(const Arguments& arguments, const Stored& stored);
-
-}  // namespace pqledger::cli
+}  // namespace pqledger::study

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "catalogue/doubts.hpp"
 #include "pqledger/capacity.hpp"
 
 namespace pqledger::analysis {
@@ -59,7 +59,7 @@ struct Assessment {
   void set_time_baseline(bool is_level_matched);
 
   /// The checks that the ledger could use, and the further operations.
-  [[nodiscard]] catalogue::Uses uses(std::vector<Operation> further = {}) const;
+  [[nodiscard]] std::function<bool(Operation)> uses(std::vector<Operation> further = {}) const;
 
   /// `origin`, marked if any timing in use is as observed.
   [[nodiscard]] std::string timings(std::vector<Operation> further = {}) const;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/assessment.hpp"
+#include "pqledger/assessment.hpp"
 
 /// Which schemes meet a ledger's requirements, and at what price. docs/advice.md has the rules.
 namespace pqledger::analysis {

@@ -1,4 +1,4 @@
-#include "choosing.hpp"
+#include "study/choosing.hpp"
 
 #include <algorithm>
 
@@ -6,9 +6,9 @@
 
 #include "base/text.hpp"
 #include "catalogue/baseline.hpp"
-#include "options.hpp"
+#include "study/selection.hpp"
 
-namespace pqledger::cli {
+namespace pqledger::study {
 namespace {
 
 using catalogue::Request;
@@ -22,10 +22,10 @@ bool is_of(const Request& request, const Costs& costs) {
                                request.text()));
 }
 
-/// `--schemes`, or else a request for each of `available`; either way within `--level`.
-std::vector<Request> requests_among(const Arguments& arguments,
+/// What it names, or else a request for each of `available`; either way within its levels.
+std::vector<Request> requests_among(const Selection& selection,
                                     const std::vector<Costs>& available) {
-  if (auto requests = read_schemes(arguments)) {
+  if (auto requests = named_in(selection)) {
     return *requests;
   }
   std::vector<Request> all;
@@ -33,7 +33,7 @@ std::vector<Request> requests_among(const Arguments& arguments,
   for (const Costs& costs : available) {
     all.push_back({costs.scheme, costs.provider});
   }
-  return within_levels(arguments, all);
+  return within_levels(selection, all);
 }
 
 /// Adds the costs that answer the request, unless they are there. False if there are none.
@@ -53,7 +53,7 @@ bool add_matches(std::vector<Costs>& chosen, const Request& request,
 }
 
 /// Whether a study timed it unasked, and nobody asks for its provider now.
-bool only_cross_checks(const Arguments& arguments, const Timings& timings, const Costs& costs) {
+bool only_cross_checks(const Selection& selection, const Timings& timings, const Costs& costs) {
   const auto is_it = [&](const measure::Subject& one) {
     return one.cross_check && one.scheme.name == costs.scheme.name &&
            one.provider == costs.provider;
@@ -62,14 +62,14 @@ bool only_cross_checks(const Arguments& arguments, const Timings& timings, const
     return !one.provider.empty() && is_of(one, costs);
   };
   return timings.analysis && std::ranges::any_of(timings.analysis->header.subjects, is_it) &&
-         std::ranges::none_of(read_schemes(arguments).value_or(std::vector<Request>{}), names_it);
+         std::ranges::none_of(named_in(selection).value_or(std::vector<Request>{}), names_it);
 }
 
 }  // namespace
 
-void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis) {
+void keep_chosen_series(const Selection& selection, measure::Analysis& analysis) {
   const std::vector<Request> requests =
-      requests_among(arguments, measure::to_costs(analysis, analysis.series));
+      requests_among(selection, measure::to_costs(analysis, analysis.series));
   const auto is_asked = [&](const Request& request, const measure::Series& series) {
     const measure::Subject& subject = analysis.header.subjects[series.subject];
     return request.matches(subject.scheme.name, subject.provider);
@@ -79,7 +79,7 @@ void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis)
                                 [&](const Request& request) { return is_asked(request, series); });
   };
   std::erase_if(analysis.series, is_left_out);
-  if (arguments.has("--schemes") || arguments.has("--level")) {
+  if (selection.schemes || !selection.levels.empty()) {
     std::erase_if(analysis.untimed, is_left_out);
   }
   std::erase_if(analysis.scaling, [&](const measure::Scaling& scaling) {
@@ -94,12 +94,12 @@ void keep_chosen_series(const Arguments& arguments, measure::Analysis& analysis)
   }
 }
 
-std::vector<Costs> choose_costs(const Arguments& arguments, const std::vector<Costs>& available,
+std::vector<Costs> choose_costs(const Selection& selection, const std::vector<Costs>& available,
                                 std::vector<std::string>& warnings) {
   std::vector<Costs> chosen;
   std::vector<std::string> untimed;
   std::vector<std::string> absent;
-  for (const Request& request : requests_among(arguments, available)) {
+  for (const Request& request : requests_among(selection, available)) {
     if (add_matches(chosen, request, available)) {
       continue;
     }
@@ -123,14 +123,14 @@ std::vector<Costs> choose_costs(const Arguments& arguments, const std::vector<Co
   return chosen;
 }
 
-analysis::Assessment assess_timings(const Arguments& arguments, const Timings& timings,
+analysis::Assessment assess_timings(const Selection& selection, const Timings& timings,
                                     const Ledger& ledger, const std::string& time_baseline,
                                     std::vector<Operation> further) {
   std::vector<std::string> warnings = timings.warnings;
   std::vector<Costs> available;
   std::vector<Costs> cross_checks;
   for (const Costs& costs : timings.costs) {
-    (only_cross_checks(arguments, timings, costs) ? cross_checks : available).push_back(costs);
+    (only_cross_checks(selection, timings, costs) ? cross_checks : available).push_back(costs);
   }
   if ((timings.analysis || !available.empty()) &&
       std::ranges::none_of(
@@ -138,7 +138,7 @@ analysis::Assessment assess_timings(const Arguments& arguments, const Timings& t
     warnings.emplace_back("these timings have no verify, so C2 is unknown");
   }
   const Request baseline = catalogue::Catalogue::shared().select_one(ledger.baseline);
-  auto wanted = read_schemes(arguments);
+  auto wanted = named_in(selection);
   if (wanted) {
     wanted->push_back(baseline);
   }
@@ -148,7 +148,7 @@ analysis::Assessment assess_timings(const Arguments& arguments, const Timings& t
   const auto timed =
       std::ranges::find_if(available, [&](const Costs& one) { return is_of(baseline, one); });
   analysis::Assessment assessment = analysis::assess(
-      choose_costs(arguments, available, warnings),
+      choose_costs(selection, available, warnings),
       timed == available.end() ? Costs{.scheme = baseline.scheme} : *timed, ledger, timings.origin);
   assessment.cross_checks = std::move(cross_checks);
   assessment.set_time_baseline(time_baseline == catalogue::kLevelMatched);
@@ -163,4 +163,4 @@ analysis::Assessment assess_timings(const Arguments& arguments, const Timings& t
   return assessment;
 }
 
-}  // namespace pqledger::cli
+}  // namespace pqledger::study

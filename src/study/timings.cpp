@@ -1,8 +1,6 @@
-#include "timings.hpp"
+#include "study/timings.hpp"
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -13,21 +11,13 @@
 #include "catalogue/hybrid.hpp"
 #include "io/output.hpp"
 #include "measure/run_file.hpp"
-#include "options.hpp"
 #include "pqledger/catalogue.hpp"
-#include "report/documents.hpp"
+#include "study/selection.hpp"
 
-namespace pqledger::cli {
+namespace pqledger::study {
 namespace {
 
 constexpr const char* kPaper = "paper";
-
-bool wants_observed(const Arguments& arguments) {
-  const auto parse = [](const std::string& name) {
-    return choose("figure", name, std::to_array<std::string_view>({"quiet", "observed"}));
-  };
-  return arguments.parsed("--figure", parse) == 1U;
-}
 
 void warn_without_ratios(Timings& timings, const std::string& baseline) {
   std::vector<std::string> missing;
@@ -50,7 +40,7 @@ void warn_without_ratios(Timings& timings, const std::string& baseline) {
 }
 
 /// A hybrid that is asked for, and was not timed itself, takes the sum of its parts' times.
-void add_hybrids(const Arguments& arguments, Timings& timings, const std::string& baseline) {
+void add_hybrids(const Selection& selection, Timings& timings, const std::string& baseline) {
   const auto find = [&](const catalogue::Request& request) -> std::optional<Costs> {
     const auto found = std::ranges::find_if(timings.costs, [&](const Costs& one) {
       return request.matches(one.scheme.name, one.provider);
@@ -58,7 +48,7 @@ void add_hybrids(const Arguments& arguments, Timings& timings, const std::string
     return found == timings.costs.end() ? std::nullopt : std::optional(*found);
   };
   for (const catalogue::Request& request :
-       read_schemes(arguments).value_or(std::vector<catalogue::Request>{})) {
+       named_in(selection).value_or(std::vector<catalogue::Request>{})) {
     const std::vector<std::string> names =
         catalogue::Catalogue::shared().at(request.scheme.name).parts;
     std::vector<Costs> parts;
@@ -76,7 +66,7 @@ void add_hybrids(const Arguments& arguments, Timings& timings, const std::string
   }
 }
 
-Stored read_stored(const std::string& path) {
+Stored read_file(const std::string& path) {
   LineReader lines(path, measure::kRunFileLimits);
   if (const auto first = lines.peek(); first && trim(*first).starts_with('{')) {
     return {.label = file_label(path), .recording = measure::read_run(std::move(lines))};
@@ -84,26 +74,7 @@ Stored read_stored(const std::string& path) {
   return {.label = file_label(path), .foreign = import::read_timings(lines)};
 }
 
-}  // namespace
-
-Options timings_option() {
-  return {
-      {"--timings", "SOURCE",
-       "here (default), paper, another published source, a run file,\nor another tool's results"}};
-}
-
-Options figure_option() {
-  return {{"--figure", "WHICH",
-           "Of measured timings: quiet (default), or observed, which keeps\nthe times when the "
-           "machine was busy"}};
-}
-
-bool wants_timings_here(const Arguments& arguments) {
-  (void)wants_observed(arguments);  // Checked before any long work.
-  return name_key(arguments.text_or("--timings", "here")) == "here";
-}
-
-Stored open_source(const std::string& source) {
+Stored read_source(const std::string& source) {
   if (name_key(source) == kPaper) {
     return {
         .label = kPaper,
@@ -120,23 +91,17 @@ Stored open_source(const std::string& source) {
         fmt::format("there is no source or file '{}'; {}", source,
                     nearest.empty() ? "the published ones are " + in_words(names) : nearest));
   }
-  if (!is_stream(source)) {
-    return read_stored(source);
-  }
-  static std::map<std::string, Stored> streams;  // `replay` asks once for each chain.
-  if (!streams.contains(source)) {
-    streams.emplace(source, read_stored(source));
-  }
-  return streams.at(source);
+  return read_file(source);
 }
 
-Timings timings_of(const Arguments& arguments, const measure::Recording& recording,
-                   const std::string& baseline, const std::optional<catalogue::Uses>& uses) {
-  const bool observed = wants_observed(arguments);
+Timings recorded_timings(const measure::Recording& recording, const std::string& baseline,
+                         const Selection& selection, const Statistics& statistics,
+                         const std::optional<catalogue::Uses>& uses) {
+  const bool observed = statistics.observed;
   measure::Analysis analysis =
       measure::analyze(recording, {.baseline = baseline,
-                                   .seed = read_seed(arguments),
-                                   .threads = read_threads(arguments),
+                                   .seed = statistics.seed,
+                                   .threads = statistics.threads,
                                    .uses = uses.value_or(catalogue::any_operation),
                                    .needs_unfiltered = !uses || observed});
   if (std::ranges::all_of(recording.rounds,
@@ -145,20 +110,26 @@ Timings timings_of(const Arguments& arguments, const measure::Recording& recordi
   }
   Timings timings{
       .label = "the measurement",
-      .origin = report::origin_of(analysis.header),
+      .origin = origin_of(analysis.header),
       .costs = measure::to_costs(analysis, observed ? analysis.unfiltered : analysis.series),
       .warnings = analysis.warnings};
   warn_without_ratios(timings, baseline.empty() ? recording.header.baseline : baseline);
   analysis.warnings = timings.warnings;
-  add_hybrids(arguments, timings, analysis.baseline);
+  add_hybrids(selection, timings, analysis.baseline);
   timings.analysis = std::move(analysis);
   return timings;
 }
 
-Timings timings_of(const Arguments& arguments, const Stored& stored, const std::string& baseline,
-                   const std::optional<catalogue::Uses>& uses) {
+}  // namespace
+
+Source open_source(const std::string& name_or_path) {
+  return std::make_shared<const Stored>(read_source(name_or_path));
+}
+
+Timings timings_of(const Stored& stored, const std::string& baseline, const Selection& selection,
+                   const Statistics& statistics, const std::optional<catalogue::Uses>& uses) {
   if (stored.recording) {
-    Timings timings = timings_of(arguments, *stored.recording, baseline, uses);
+    Timings timings = recorded_timings(*stored.recording, baseline, selection, statistics, uses);
     timings.label = stored.label;
     return timings;
   }
@@ -176,7 +147,7 @@ Timings timings_of(const Arguments& arguments, const Stored& stored, const std::
     catalogue::set_ratios(timings.costs, chosen);
   }
   warn_without_ratios(timings, chosen);
-  add_hybrids(arguments, timings, chosen);
+  add_hybrids(selection, timings, chosen);
   return timings;
 }
 
@@ -197,11 +168,4 @@ std::string describe(const Timings& timings, const import::Unplaced& row) {
   return fmt::format("{}:{}: {} is not used: {}", timings.label, row.line, row.name, row.reason);
 }
 
-void refuse_analysis_options(const Arguments& arguments, const Stored& stored) {
-  if (!stored.recording) {
-    arguments.refuse(seed_option() + figure_option(),
-                     stored.label + " has no raw timings to analyse");
-  }
-}
-
-}  // namespace pqledger::cli
+}  // namespace pqledger::study

@@ -1,0 +1,4 @@
+pqledger_library(study
+  SOURCES assessing.cpp choosing.cpp comparing.cpp measuring.cpp selection.cpp timings.cpp
+  PUBLIC pqledger::analysis pqledger::import)
+pqledger_untimed(pqledger_study)

@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "catalogue/baseline.hpp"
+#include "pqledger/study.hpp"
+#include "profile/ledger_tree.hpp"
+#include "study/choosing.hpp"
+#include "study/measuring.hpp"
+#include "study/selection.hpp"
+
+namespace pqledger::study {
+namespace {
+
+/// What a job measures when it has no source.
+struct TimingNeeds {
+  const char* schemes;  ///< The group, unless some are named.
+  bool signing;         ///< As well as verification.
+};
+
+/// One short run, or null if nothing can be timed.
+Source time_briefly(const AssessRequest& asked, const Ledger& ledger, const std::string& baseline,
+                    const TimingNeeds& needs, const Observer& observer) {
+  auto requests = named_or(asked.selection, needs.schemes);
+  for (catalogue::Request& request : requests) {
+    // A scheme that nobody implements still has its sizes.
+    request.by_name = request.by_name && !request.provider.empty();
+  }
+  std::vector operations{Operation::verify};
+  if (needs.signing) {
+    operations.push_back(Operation::sign);
+  }
+  if (ledger.levers.verify == VerifyMode::prepared || asked.every_check) {
+    operations.push_back(Operation::verify_prepared);
+  }
+  if (ledger.levers.verify == VerifyMode::batch || asked.every_check) {
+    operations.push_back(Operation::verify_batch);
+  }
+  Measurement measurement{
+      .list = measure::choose_tasks(requests, std::array{baseline, ledger.baseline}, operations)};
+  if (measurement.list.tasks.empty()) {
+    return nullptr;
+  }
+  measurement.list.warnings.clear();  // The assessment says what has no timing.
+  add_recovery(measurement, ledger);
+  const double limit_s =
+      std::max(6.0, static_cast<double>(measurement.list.tasks.size() * operations.size()));
+  measurement.plan = {.seconds = asked.seconds.value_or(limit_s),
+                      .runs = 1,
+                      .seed = asked.statistics.seed.value_or(measure::kPaperSeed),
+                      .threads = std::max(asked.statistics.threads, 1)};
+  if (!asked.seconds) {
+    measurement.plan.precision = 2 * *measure::kUntilPrecise.precision;
+    measurement.plan.signer_precision = 2 * *measure::kUntilPrecise.signer_precision;
+  }
+  validate(measurement.plan);
+  return carry_out(std::move(measurement), observer);
+}
+
+analysis::Assessment assess_for(const AssessRequest& request, const TimingNeeds& needs,
+                                const Observer& observer) {
+  const Ledger ledger = profile::spelled_out(request.ledger, request.ledger.name);
+  validate(ledger);
+  const std::string baseline =
+      request.level_matched ? std::string(catalogue::kLevelMatched) : ledger.baseline;
+  std::vector<Operation> further;
+  if (needs.signing) {
+    further.push_back(Operation::sign);
+  }
+  const auto uses = [&](Operation operation) {
+    return catalogue::is_check(operation) || std::ranges::count(further, operation) > 0;
+  };
+  const Source source =
+      request.timings ? request.timings : time_briefly(request, ledger, baseline, needs, observer);
+  const Timings timings =
+      source ? timings_of(*source, baseline, request.selection, request.statistics, uses)
+             : Timings{.origin = "unknown"};
+  return assess_timings(request.selection, timings, ledger, baseline, further);
+}
+
+}  // namespace
+
+analysis::Assessment assess(const AssessRequest& request, const Observer& observer) {
+  return assess_for(request, {.schemes = "paper", .signing = false}, observer);
+}
+
+Advised advise(const AssessRequest& request, const analysis::Requirements& requirements,
+               const Observer& observer) {
+  analysis::Assessment assessment =
+      assess_for(request, {.schemes = "nist", .signing = true}, observer);
+  analysis::Advice advice = analysis::advise(assessment, requirements);
+  return {std::move(assessment), std::move(advice)};
+}
+
+}  // namespace pqledger::study

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "measure/recording.hpp"
+#include "measure/tasks.hpp"
+#include "pqledger/study.hpp"
+
+namespace pqledger::study {
+
+/// A measurement that is ready to start.
+struct Measurement {
+  measure::TaskList list;
+  measure::Plan plan;
+  std::optional<int> cpu;
+  std::string run_file;  ///< Empty if the timings are not to be stored.
+  Tree ledger;           ///< Stored with them.
+};
+
+/// Throws InputError for all that can be seen to be wrong before the long work.
+[[nodiscard]] Measurement prepare(const MeasureRequest& request);
+
+/// Also times key recovery for each scheme that the ledger checks that way.
+void add_recovery(Measurement& measurement, const Ledger& ledger);
+
+/// Measures on one core at a time, storing each round as it ends.
+[[nodiscard]] Source carry_out(Measurement measurement, const Observer& observer);
+
+}  // namespace pqledger::study

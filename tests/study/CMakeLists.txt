@@ -1,0 +1,1 @@
+pqledger_test(study SOURCES study_test.cpp LINK pqledger::study)
