@@ -159,7 +159,7 @@ class GatePair {
   }
 
   [[nodiscard]] std::string in_words(const GateCheck& check) const {
-    const std::string name = check.series.label + " " + to_string(check.series.operation);
+    std::string name = check.series.label + " " + to_string(check.series.operation);
     if (check.result != GateResult::slower) {
       return name;
     }

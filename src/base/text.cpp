@@ -19,6 +19,7 @@ Character first_character(std::string_view text) {
   const auto* units = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t bytes = 0;
   UChar32 code = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): ICU's macro.
   U8_NEXT(units, bytes, text.size(), code);
   return code < 0 ? Character{0, 1} : Character{static_cast<char32_t>(code), bytes};
 }

@@ -110,7 +110,7 @@ void edit_rules(Editor& editor, Ledger& ledger) {
   for (const profile::Parameter& one : profile::parameters()) {
     if (one.has_flag) {
       editor.edit(fmt::format("--{}", one.name),
-                  [&](const std::string& text) { one.assign(ledger, text); });
+                  [&](const std::string& text) { one.field.set(ledger, one.parse(text)); });
     }
   }
 }

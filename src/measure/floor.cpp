@@ -33,7 +33,8 @@ std::span<const double> within(std::span<const double> sorted, double low, doubl
 /// The middle of the highest sharp spike, unless the core was often wider still.
 std::optional<double> top_spike(std::span<const double> widths) {
   constexpr std::size_t kFewestReadings = 30;
-  for (double width = widths.back(); width >= widths.front() / 1.01; width /= 1.0025) {
+  double width = widths.back();
+  while (width >= widths.front() / 1.01) {
     const auto count = [&](double low, double high) {
       return within(widths, low * width, high * width).size();
     };
@@ -42,6 +43,7 @@ std::optional<double> top_spike(std::span<const double> widths) {
         3 * count(0.965, 0.985) <= spike && 2 * count(1.015, 2) <= spike) {
       return stats::quantile(within(widths, 0.98 * width, 1.015 * width), 0.5);
     }
+    width /= 1.0025;
   }
   return std::nullopt;
 }

@@ -39,7 +39,9 @@ void read_parameters(const Fields& fields, std::string_view table,
   fields.allow_only(others);
   for (const Parameter* one : own) {
     if (one->required || fields.has(one->own_key())) {
-      fields.parsed(one->own_key(), [&](const std::string& text) { one->assign(ledger, text); });
+      one->field.set(ledger, fields.parsed(one->own_key(), [&](const std::string& text) {
+        return one->parse(text);
+      }));
     }
   }
 }

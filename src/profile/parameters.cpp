@@ -242,12 +242,12 @@ std::string Parameter::allowed() const {
   return format_quantity(quantity, range.low) + " to " + format_quantity(quantity, range.high);
 }
 
-void Parameter::assign(Ledger& ledger, std::string_view text) const {
+double Parameter::parse(std::string_view text) const {
   const double value = parse_quantity(quantity, text);
   if (!range.contains(value)) {
     throw InputError(fmt::format("must be from {}, not {}", allowed(), text));
   }
-  field.set(ledger, value);
+  return value;
 }
 
 std::span<const Parameter> parameters() { return kParameters; }

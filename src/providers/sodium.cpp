@@ -1,6 +1,9 @@
 #include <array>
 
-#include <sodium.h>
+// Not <sodium.h>, whose randombytes() differs from the one that plug-ins get.
+#include <sodium/core.h>
+#include <sodium/crypto_sign_ed25519.h>
+#include <sodium/version.h>
 
 #include "adapters.hpp"
 #include "base/random.hpp"

@@ -25,7 +25,8 @@ class SimulatedClock : public measure::Clock {
   /// Work of which the share `sensitivity` suffers from a neighbour on the core.
   void spend(double microseconds, double sensitivity = 0) {
     const bool is_long = microseconds > 1000;
-    for (double left = microseconds; left > 0; left -= kStepUs) {
+    for (int step = 0; step * kStepUs < microseconds; ++step) {
+      const double left = microseconds - step * kStepUs;
       const double seconds = std::min(left, kStepUs) * 1e-6 * slowdown(now_s()) *
                              (1 + sensitivity * contention(now_s()));
       on_core_ns_ += std::llround(seconds * 1e9);

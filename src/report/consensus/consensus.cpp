@@ -110,7 +110,7 @@ document::Table load_records(std::span<const Pairing> pairings) {
 }
 
 /// For one protocol and count, and for either what was run here or what is published.
-document::Table load_table(std::span<const Pairing> pairings, const std::string& basis) {
+document::Table vote_load_table(std::span<const Pairing> pairings, const std::string& basis) {
   const Pairing& first = pairings.front();
   const bool published = first.choice->is_published;
   TableBuilder<Pairing> table(
@@ -156,7 +156,7 @@ void add_load_tables(document::Section& section, std::span<const Pairing> pairin
       return one.choice->is_published != pairings.front().choice->is_published;
     });
     const std::span<const Pairing> group(pairings.begin(), end);
-    section.blocks.emplace_back(load_table(group, basis));
+    section.blocks.emplace_back(vote_load_table(group, basis));
     for (const Pairing& one : group) {
       caps = one.load.broken_caps.empty() ? caps : one.load.broken_caps;
     }

@@ -41,7 +41,7 @@ class Fields {
 
   /// Gives a text or a number to `parse`, and adds the place to an InputError from it.
   template <typename Parse>
-  auto parsed(std::string_view key, Parse parse) const {
+  [[nodiscard]] auto parsed(std::string_view key, Parse parse) const {
     const std::string value = scalar(key);
     try {
       return parse(value);

@@ -42,8 +42,8 @@ struct Parameter {
   /// "1 B to 1 TB".
   [[nodiscard]] std::string allowed() const;
 
-  /// Sets it from text with a unit. Throws InputError unless that is in range.
-  void assign(Ledger& ledger, std::string_view text) const;
+  /// Text with a unit. Throws InputError unless it is in range.
+  [[nodiscard]] double parse(std::string_view text) const;
 };
 
 [[nodiscard]] std::span<const Parameter> parameters();
