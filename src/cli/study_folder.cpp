@@ -14,6 +14,7 @@
 #include "pqledger/catalogue.hpp"
 #include "profile/ledger_tree.hpp"
 #include "replaying.hpp"
+#include "report/replay.hpp"
 #include "report/study.hpp"
 #include "requirements.hpp"
 #include "sources.hpp"
@@ -37,7 +38,8 @@ void write_parts(const std::string& folder, const document::Section& section) {
 }
 
 /// Blocks of a known chain are priced on the study's ledger if that is a ledger of its kind.
-ReplayRun replay_blocks(const Arguments& arguments, const analysis::Assessment& assessment) {
+study::ReplayResult replay_blocks(const Arguments& arguments,
+                                  const analysis::Assessment& assessment) {
   return replay_files(arguments, arguments.all("--blocks"), [&](const std::string& profile) {
     const Ledger own = load_ledger(profile);
     if (profile == "reference" || analysis::is_of_its_kind(assessment, own)) {
@@ -58,8 +60,8 @@ ReplayRun replay_blocks(const Arguments& arguments, const analysis::Assessment& 
 int publish(const std::string& command, const Arguments& arguments, const std::string& folder,
             analysis::Assessment assessment, const study::Timings& timings, bool chosen) {
   const measure::Analysis* analysis = timings.analysis ? &*timings.analysis : nullptr;
-  const ReplayRun replay =
-      arguments.has("--blocks") ? replay_blocks(arguments, assessment) : ReplayRun{};
+  const study::ReplayResult replay =
+      arguments.has("--blocks") ? replay_blocks(arguments, assessment) : study::ReplayResult{};
   const auto& chains = replay.replayed.chains;
   const bool on_own_ledger = std::ranges::all_of(chains, [&](const auto& chain) {
     return chain.assessment.ledger.name == assessment.ledger.name;
@@ -88,7 +90,7 @@ int publish(const std::string& command, const Arguments& arguments, const std::s
   print_result(command, report::study_summary(assessment, analysis), read_format(arguments));
   print_note(fmt::format("The report is {}, beside its figures and tables.",
                          inside(folder, "report.html")));
-  return replay.failed ? 2 : 0;
+  return replay.errors.empty() ? 0 : 2;
 }
 
 Ledger ledger_of(const measure::Header& header) {

@@ -1,3 +1,5 @@
+#include "report/replay.hpp"
+
 #include "assessing.hpp"
 #include "catalogue/baseline.hpp"
 #include "command.hpp"
@@ -23,14 +25,15 @@ void check_scheme_today(const Arguments& arguments, const std::string& profile) 
 int run_replay(const Arguments& arguments) {
   (void)read_format(arguments);
   const Page page(arguments, "replay");
-  const ReplayRun run = replay_files(arguments, arguments.files(), [&](const std::string& profile) {
-    check_scheme_today(arguments, profile);
-    return read_assessment(arguments, load_ledger(profile));
-  });
+  const study::ReplayResult run =
+      replay_files(arguments, arguments.files(), [&](const std::string& profile) {
+        check_scheme_today(arguments, profile);
+        return read_assessment(arguments, load_ledger(profile));
+      });
   if (!run.replayed.chains.empty()) {
     page.publish(arguments, report::replay_document(run.replayed));
   }
-  return run.failed ? 2 : 0;
+  return run.errors.empty() ? 0 : 2;
 }
 
 }  // namespace

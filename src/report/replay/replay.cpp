@@ -14,13 +14,6 @@
 namespace pqledger::report {
 namespace {
 
-std::vector<Scheme> schemes_in(const Assessment& assessment) {
-  std::vector<Scheme> schemes(assessment.rows.size());
-  std::ranges::transform(assessment.rows, schemes.begin(),
-                         [](const Row& row) { return row.costs.scheme; });
-  return schemes;
-}
-
 std::optional<double> today_us(const Assessment& assessment) {
   const Row today{.costs = assessment.baseline_costs, .bounds = assessment.baseline_bounds};
   return today.time_us(today.check());
@@ -134,11 +127,6 @@ ReplayFindings findings_of(const Replayed& replayed, const std::string& main_key
 }
 
 }  // namespace
-
-ChainReplay::ChainReplay(blocks::Chain of, Assessment on)
-    : chain(of),
-      assessment(std::move(on)),
-      sums(schemes_in(assessment), assessment.baseline, assessment.ledger) {}
 
 PricedChain::PricedChain(const ChainReplay& replay)
     : assessment(&replay.assessment), traffic(replay.sums.traffic()) {
