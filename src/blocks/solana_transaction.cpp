@@ -68,7 +68,7 @@ std::optional<Bytes> from_base58(std::string_view text) {
 }
 
 std::optional<Bytes> from_base64(std::string_view text) {
-  Bytes bytes(text.size());
+  Bytes bytes(text.size() + 1);  // libsodium takes no null pointer.
   std::size_t size = 0;
   if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
                         nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
