@@ -7,6 +7,7 @@
 #include "base/real.hpp"
 #include "model/transaction.hpp"
 #include "pqledger/error.hpp"
+#include "tariff.hpp"
 
 namespace pqledger::model {
 namespace {
@@ -32,15 +33,14 @@ struct MoveCosts {
   bool is_whole = true;  ///< Each move is a transaction, which cannot straddle two blocks.
 };
 
-double with_stored_keys(double cost, const Prices& prices, const Credential& stored,
+double with_stored_keys(double cost, const Budget& budget, const Credential& stored,
                         const Ledger& ledger, double keys) {
   if (stored.key != KeyMode::stored || stored.key_bytes == 0) {
     return cost;
   }
-  const double bytes = keys * real(stored.key_bytes) * (1 - ledger.levers.compression.key);
-  const double framing = keys * real(framing_bytes(ledger.key_framing, stored.key_bytes));
-  return std::max(cost + bytes * prices.key_byte + framing * prices.framing_byte,
-                  std::min(cost, prices.transaction) + bytes * prices.floor_byte);
+  const Rate rate = rate_of({.key = bare_key(stored, ledger)}, budget, nullptr);
+  return std::max(cost + rate.plain(0, keys),
+                  std::min(cost, budget.prices.transaction) + rate.floor(0, keys));
 }
 
 MoveCosts move_costs(const Scheme& scheme, const Scheme& baseline, const Ledger& ledger,
@@ -75,7 +75,7 @@ MoveCosts move_costs(const Scheme& scheme, const Scheme& baseline, const Ledger&
   const double keys = costs.is_whole ? real(ledger.signatures) : 1;
   for (std::size_t i = 0; i < budgets.size(); ++i) {
     const double move =
-        with_stored_keys(part * today.costs[i], budgets[i].prices, after.credential, ledger, keys);
+        with_stored_keys(part * today.costs[i], budgets[i], after.credential, ledger, keys);
     if (i == ledger.unit_index()) {
       costs.own_unit = move;
     }

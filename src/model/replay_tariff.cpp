@@ -17,39 +17,13 @@ std::vector<Budget> with_wire(std::vector<Budget> budgets) {
   return budgets;
 }
 
-bool is_free(const Verifier* verifier, const Budget& budget) {
-  return verifier != nullptr && std::ranges::count(verifier->free_in, budget.name) > 0;
-}
-
-double check_cost(const Verifier* verifier, const Budget& budget) {
-  const bool is_listed = verifier != nullptr && verifier->costs.contains(budget.name);
-  return (is_listed ? verifier->costs.at(budget.name) : 0) +
-         (is_free(verifier, budget) ? 0 : budget.prices.signature);
-}
-
 Tariff::Offer offer_of(const Scheme& scheme, const Ledger& ledger,
                        const std::vector<Budget>& budgets) {
-  const Levers& levers = ledger.levers;
   const Credential own = credential(scheme, ledger);
-  const double plain = real(own.signature_bytes) * (1 - levers.compression.signature);
-  const double signature = plain * (1 - levers.aggregation_rate);
-  double key = real(own.key_bytes) * (1 - levers.compression.key);
-  if (ledger.certificates) {
-    key = std::ceil((key + plain) * ledger.certificates->expansion);
-  }
-  const auto prefix = [](Framing framing, double bytes) {
-    return bytes > 0 ? real(framing_bytes(framing, std::llround(std::ceil(bytes)))) : 0;
-  };
-  const Verifier* verifier = ledger.verifier_of(scheme.name);
+  const Pieces pieces = pieces_of(scheme, own, ledger);
   Tariff::Offer offer{.key = own.key, .overhead = block_overhead(scheme, ledger).cost};
   for (const Budget& budget : budgets) {
-    const Prices price = is_free(verifier, budget) ? Prices{} : budget.prices;
-    offer.rates.push_back(
-        {.signature = check_cost(verifier, budget) + price.signature_byte * signature +
-                      price.framing_byte * prefix(ledger.signature_framing, signature),
-         .key = price.key_byte * key + price.framing_byte * prefix(ledger.key_framing, key),
-         .floor_signature = price.floor_byte * signature,
-         .floor_key = price.floor_byte * key});
+    offer.rates.push_back(rate_of(pieces, budget, ledger.verifier_of(scheme.name)));
   }
   return offer;
 }
@@ -78,7 +52,7 @@ Tariff::Tariff(std::span<const Scheme> schemes, const Scheme& baseline, const Le
                                                    : offer_of(scheme, ledger, discounted_));
   }
   for (std::size_t i = 0; i < budgets_.size(); ++i) {
-    checks_today_.push_back(check_cost(ledger.verifier_of(baseline.name), budgets_[i]));
+    checks_today_.push_back(rate_of({}, budgets_[i], ledger.verifier_of(baseline.name)).signature);
     if (budgets_[i].prices.floor_byte > 0) {
       floored_.push_back(i);
     }
@@ -214,9 +188,8 @@ Interval Tariff::floor(const blocks::Transaction& record, const Amounts& one, st
 
   const Rate& rate = offer.rates[budget];
   const auto on_top = [&](double spare, double keys) {
-    const double plain = rate.signature * one.signatures + rate.key * keys;
-    const double least = rate.floor_signature * one.signatures + rate.floor_key * keys;
-    return std::max(spare, least - plain) - std::max(spare, 0.0);
+    const double short_of = rate.floor(one.signatures, keys) - rate.plain(one.signatures, keys);
+    return std::max(spare, short_of) - std::max(spare, 0.0);
   };
   const auto mean = [&](double spare) {
     return std::lerp(on_top(spare, all_keys(one)), on_top(spare, usual_keys(one, offer)),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/replay.hpp"
+#include "tariff.hpp"
 
 namespace pqledger::model {
 
@@ -12,13 +13,6 @@ namespace pqledger::model {
 /// as in Ledger::budgets(), and one more counts bytes on the wire.
 class Replay::Tariff {
  public:
-  /// What a new signature or key takes of one budget.
-  struct Rate {
-    double signature = 0;
-    double key = 0;
-    double floor_signature = 0;
-    double floor_key = 0;
-  };
   struct Offer {
     bool is_baseline = false;
     KeyMode key = KeyMode::carried;

@@ -8,12 +8,16 @@
 #include "base/real.hpp"
 #include "model/consensus.hpp"
 #include "pqledger/error.hpp"
+#include "tariff.hpp"
 
 namespace pqledger::model {
 namespace {
 
 /// One transaction's bytes, by kind.
 struct Parts {
+  Pieces each;
+  double signature_count = 0;
+  double key_count = 0;
   double fixed = 0;
   double witness = 0;
   double signatures = 0;
@@ -26,56 +30,35 @@ struct Parts {
   }
 };
 
-double framing_of(Framing framing, double bytes) {
-  // Past 2^53 a prefix is lost in the sum anyway.
-  const auto whole = static_cast<std::int64_t>(std::ceil(std::min(bytes, 0x1p53)));
-  return bytes > 0 ? real(framing_bytes(framing, whole)) : 0;
-}
-
 Parts parts_of(const Scheme& scheme, const Credential& own, const Ledger& ledger, bool with_keys) {
-  const Levers& levers = ledger.levers;
+  const Pieces each = pieces_of(scheme, own, ledger);
   const double count = real(ledger.signatures);
-  const double plain_signature = real(own.signature_bytes) * (1 - levers.compression.signature);
-  const double signature =
-      proof_for(scheme, levers) != nullptr ? 0 : plain_signature * (1 - levers.aggregation_rate);
-  double key = with_keys ? real(own.key_bytes) * (1 - levers.compression.key) : 0;
-  double keys = count;
-  if (ledger.certificates && with_keys) {
-    key = std::ceil((key + plain_signature) * ledger.certificates->expansion);
-    keys += real(ledger.certificates->extra);
-  }
-  Parts parts{.fixed = real(ledger.fixed_bytes) * (1 - levers.compression.fixed),
-              .witness = real(ledger.witness_bytes) * (1 - levers.compression.fixed),
-              .signatures = count * signature,
-              .keys = keys * key,
-              .framing = count * framing_of(ledger.signature_framing, signature) +
-                         keys * framing_of(ledger.key_framing, key)};
+  const double extra = ledger.certificates ? real(ledger.certificates->extra) : 0;
+  const double keys = with_keys ? count + extra : 0;
+  const double left = 1 - ledger.levers.compression.fixed;
+  Parts parts{.each = each,
+              .signature_count = count,
+              .key_count = keys,
+              .fixed = real(ledger.fixed_bytes) * left,
+              .witness = real(ledger.witness_bytes) * left,
+              .signatures = count * each.signature.bytes,
+              .keys = keys * each.key.bytes,
+              .framing = count * each.signature.framing + keys * each.key.framing};
   parts.envelope = framing_of(ledger.transaction_framing, parts.total());
   return parts;
 }
 
 /// Of the signatures and keys, and of checking them.
-double signing_cost(const Parts& parts, const Budget& budget, const Verifier* verifier,
-                    double count) {
-  const Prices& price = budget.prices;
-  double checks = 0;
-  if (verifier != nullptr) {
-    const auto cost = verifier->costs.find(budget.name);
-    checks = cost == verifier->costs.end() ? 0 : count * cost->second;
-    if (std::ranges::count(verifier->free_in, budget.name) > 0) {
-      return checks;
-    }
-  }
-  // EIP-7623: execution and call data together pay at least the floor.
-  return std::max(checks + price.signature * count + price.framing_byte * parts.framing +
-                      price.signature_byte * parts.signatures + price.key_byte * parts.keys,
-                  price.floor_byte * (parts.signatures + parts.keys));
+double signing_cost(const Parts& parts, const Budget& budget, const Verifier* verifier) {
+  const Rate rate = rate_of(parts.each, budget, verifier);
+  return std::max(rate.plain(parts.signature_count, parts.key_count),
+                  rate.floor(parts.signature_count, parts.key_count));
 }
 
-double cost_of(const Parts& parts, const Budget& budget, const Verifier* verifier, double count) {
+double cost_of(const Parts& parts, const Budget& budget, const Verifier* verifier) {
   const Prices& price = budget.prices;
   return price.transaction + price.fixed_byte * (parts.fixed + parts.envelope) +
-         price.witness_byte * parts.witness + signing_cost(parts, budget, verifier, count);
+         price.witness_byte * parts.witness + signing_cost(parts, budget, verifier);
 }
 
 bool some_bring_keys(const Credential& own, const Levers& levers) {
@@ -88,7 +71,7 @@ Transaction priced(const Scheme& scheme, const Ledger& ledger, const Credential&
   Transaction result{own, parts.signatures, parts.keys, parts.total()};
   const Verifier* verifier = ledger.verifier_of(scheme.name);
   for (const Budget& budget : discounted_budgets(ledger)) {
-    result.costs.push_back(cost_of(parts, budget, verifier, real(ledger.signatures)));
+    result.costs.push_back(cost_of(parts, budget, verifier));
   }
   return result;
 }
@@ -181,9 +164,8 @@ std::vector<Remainder> remainders(const Scheme& scheme, const Ledger& ledger) {
     const Parts parts = parts_of(scheme, own, ledger, with_keys);
     Remainder rest{{parts.witness, parts.signatures, parts.keys, parts.framing}};
     for (const Budget& budget : discounted_budgets(ledger)) {
-      rest.costs.push_back(
-          {budget.prices.witness_byte * parts.witness,
-           signing_cost(parts, budget, ledger.verifier_of(scheme.name), real(ledger.signatures))});
+      rest.costs.push_back({budget.prices.witness_byte * parts.witness,
+                            signing_cost(parts, budget, ledger.verifier_of(scheme.name))});
     }
     return rest;
   };
