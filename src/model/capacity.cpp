@@ -10,6 +10,7 @@
 #include "base/real.hpp"
 #include "base/units.hpp"
 #include "checking.hpp"
+#include "model/pareto.hpp"
 #include "packing.hpp"
 
 namespace pqledger {
@@ -216,14 +217,10 @@ Load load_of(const Capacity& bounds, const Packing& packing,
 void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes,
                 const std::vector<std::optional<Checking>>& times) {
   // Section 3.4.
-  const auto dominates = [&](std::size_t i, std::size_t j) {
-    const auto timing = [&](std::size_t k) -> const Timing& {
-      return schemes[k].timings.at(times[k]->operation);
-    };
-    const std::int64_t lead = results[i].tx_per_block - results[j].tx_per_block;
-    return lead >= 0 && times[i]->transaction_us.value <= times[j]->transaction_us.value &&
-           (lead > 0 || (times[i]->transaction_us.value < times[j]->transaction_us.value &&
-                         timing(i).is_clearly_below(timing(j))));
+  const auto scores = [&](std::size_t i) {
+    return std::array<model::Score, 2>{
+        {{-real(results[i].tx_per_block)},
+         {times[i]->transaction_us.value, &schemes[i].timings.at(times[i]->operation)}}};
   };
   for (std::size_t i = 0; i < schemes.size(); ++i) {
     const auto& own = times[i];
@@ -234,7 +231,8 @@ void add_pareto(std::vector<Capacity>& results, std::span<const Costs> schemes,
     for (std::size_t j = 0; j < schemes.size() && optimal; ++j) {
       const auto& rival = times[j];
       optimal = !rival || !schemes[j].scheme.caution().empty() ||
-                schemes[j].scheme.level != schemes[i].scheme.level || !dominates(j, i);
+                schemes[j].scheme.level != schemes[i].scheme.level ||
+                !model::dominates(scores(j), scores(i));
     }
     results[i].pareto = optimal;
   }

@@ -1,3 +1,5 @@
+#include "model/pareto.hpp"
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -20,37 +22,35 @@ constexpr std::size_t kCriteria = 4;
 /// Less is better on every axis. A time that no rival has is 0 for all.
 struct Rival {
   Counsel* counsel = nullptr;
-  std::array<Timing, kCriteria> costs;
+  std::array<model::Score, kCriteria> scores;
 
   [[nodiscard]] const std::string& name() const { return counsel->row.costs.scheme.name; }
 
-  [[nodiscard]] double value(std::size_t axis) const { return costs.at(axis).microseconds.value; }
+  [[nodiscard]] double value(std::size_t axis) const { return scores.at(axis).value; }
 
   [[nodiscard]] bool leads(const Rival& other, std::size_t axis) const {
-    return costs.at(axis).is_clearly_below(other.costs.at(axis));
+    return scores.at(axis).leads(other.scores.at(axis));
   }
 
   [[nodiscard]] bool leads_anywhere(const Rival& other) const {
     return std::ranges::any_of(std::array{kLevel, kRoom, kVerify, kSign},
                                [&](std::size_t axis) { return leads(other, axis); });
   }
-
-  [[nodiscard]] bool beats(const Rival& other) const {
-    // A tie does not show that the slower median is no worse. Nor is it transitive, so by ties a
-    // ring of schemes could beat each other.
-    return value(kVerify) <= other.value(kVerify) && value(kSign) <= other.value(kSign) &&
-           leads_anywhere(other) && !other.leads_anywhere(*this);
-  }
 };
 
 /// Throughput is that of sizes alone, since C2 follows from the next axis.
 Rival rival_of(Counsel& counsel) {
   const Row& row = counsel.row;
+  const auto time_of = [&](Operation operation) {
+    const auto found = row.costs.timings.find(operation);
+    return found == row.costs.timings.end()
+               ? model::Score{}
+               : model::Score{found->second.microseconds.value, &found->second};
+  };
   return {&counsel,
-          {Timing{{-static_cast<double>(row.costs.scheme.level.value_or(0))}},
-           Timing{{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)}},
-           row.costs.timing(row.check()).value_or(Timing{}),
-           row.costs.timing(Operation::sign).value_or(Timing{})}};
+          {model::Score{-static_cast<double>(row.costs.scheme.level.value_or(0))},
+           model::Score{-std::min(row.bounds.capacity_tps, row.bounds.propagation_tps)},
+           time_of(row.check()), time_of(Operation::sign)}};
 }
 
 std::string shortfall(const Rival& own, const Rival& best, std::size_t axis) {
@@ -93,7 +93,8 @@ const Rival* winner_over(const Rival& own, std::span<const Rival> rivals) {
   };
   const Rival* winner = nullptr;
   for (const Rival& other : rivals) {
-    if (other.beats(own) && (winner == nullptr || rank(other) > rank(*winner))) {
+    if (model::dominates(other.scores, own.scores) &&
+        (winner == nullptr || rank(other) > rank(*winner))) {
       winner = &other;
     }
   }
