@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "text.hpp"
 
 namespace pqledger::document {
@@ -29,7 +30,7 @@ class CellText {
   /// A count is exact, so it is neither rounded through a double nor given significant zeros.
   std::string operator()(std::int64_t value) const {
     const NumberFormat& format = column_.format;
-    std::string text = with_separators(std::to_string(value));
+    std::string text = format_count(value);
     if (format.kind == NumberFormat::Kind::decimals && format.digits > 0) {
       text.append(".").append(static_cast<std::size_t>(format.digits), '0');
     }

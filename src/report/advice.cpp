@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "report/vocabulary.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 
 namespace pqledger::report {
@@ -95,7 +96,7 @@ std::string target_note(const Assessment& assessment) {
 Table eligible_table(const Assessment& assessment, const Counsels& eligible) {
   const std::vector<Costs> costs = assessment.costs();
   return TableBuilder<Counsel>(eligible, "advice_eligible", "The schemes that qualify",
-                               "modelled; timings " + assessment.timings({Operation::sign}))
+                               modelled_from(assessment, {Operation::sign}))
       .text("Scheme", [](const Counsel& one) { return one.row.label; })
       .text("Status", &Counsel::standing)
       .text("Level", [](const Counsel& one) { return one.row.costs.scheme.level; })
@@ -139,8 +140,7 @@ document::Figure throughput_figure(const Assessment& assessment, const Counsels&
   for (const Counsel& one : eligible) {
     add(with_standing(one), one.row.bounds, one.pareto ? "yes" : "");
   }
-  return {"advice-throughput", "Throughput of the schemes that qualify",
-          "modelled; timings " + assessment.timings(),
+  return {"advice-throughput", "Throughput of the schemes that qualify", modelled_from(assessment),
           "The least that block space, verification and the uplink allow. A shorter bar is on the "
           "shortlist if the scheme is stronger or faster.",
           chart};
@@ -200,7 +200,7 @@ Table restoring_table(const Assessment& assessment, const Counsels& eligible) {
   return TableBuilder<Counsel>(
              eligible, "advice_restoring",
              fmt::format("What it must change to keep today's {} tx/s", number(today)),
-             "modelled; timings " + assessment.timings())
+             modelled_from(assessment))
       .text("Scheme", [](const Counsel& one) { return one.row.label; })
       .text("Needs",
             [&](const Counsel& one) -> std::string {
@@ -254,7 +254,7 @@ Table out_table(const Advice& advice) {
 Table nearest_table(const Assessment& assessment, const Advice& advice) {
   const auto row = [&](const Opening& one) -> const Row& { return advice.schemes[one.scheme].row; };
   TableBuilder<Opening> table(advice.nearest, "advice_nearest", "What would have to change",
-                              "modelled; timings " + assessment.timings({Operation::sign}));
+                              modelled_from(assessment, {Operation::sign}));
   table
       .text("Scheme", [&](const Opening& one) { return with_standing(advice.schemes[one.scheme]); })
       .field("scheme", [&](const Opening& one) { return row(one).costs.scheme.name; })

@@ -21,6 +21,12 @@ inline TableBuilder<Row> scheme_table(const Assessment& assessment, std::string 
   return table;
 }
 
+/// The basis of what is modelled from the checks' times, and from those of `further`.
+inline std::string modelled_from(const Assessment& assessment,
+                                 std::vector<Operation> further = {}) {
+  return "modelled; timings " + assessment.timings(std::move(further));
+}
+
 /// The field `figure`.
 inline Conditions figure_of(const Row& row) { return row.conditions(); }
 

@@ -142,9 +142,7 @@ analysis::Assessment assess_timings(const Selection& selection, const Timings& t
   if (wanted) {
     wanted->push_back(baseline);
   }
-  for (const import::Unplaced& row : unplaced_among(timings, wanted)) {
-    warnings.push_back(describe(timings, row));
-  }
+  std::ranges::move(unplaced_warnings(timings, wanted), std::back_inserter(warnings));
   const auto timed =
       std::ranges::find_if(available, [&](const Costs& one) { return is_of(baseline, one); });
   analysis::Assessment assessment = analysis::assess(

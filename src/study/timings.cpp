@@ -164,8 +164,14 @@ std::vector<import::Unplaced> unplaced_among(
   return rows;
 }
 
-std::string describe(const Timings& timings, const import::Unplaced& row) {
-  return fmt::format("{}:{}: {} is not used: {}", timings.label, row.line, row.name, row.reason);
+std::vector<std::string> unplaced_warnings(
+    const Timings& timings, const std::optional<std::vector<catalogue::Request>>& wanted) {
+  const std::vector<import::Unplaced> rows = unplaced_among(timings, wanted);
+  std::vector<std::string> warnings(rows.size());
+  std::ranges::transform(rows, warnings.begin(), [&](const import::Unplaced& row) {
+    return fmt::format("{}:{}: {} is not used: {}", timings.label, row.line, row.name, row.reason);
+  });
+  return warnings;
 }
 
 }  // namespace pqledger::study

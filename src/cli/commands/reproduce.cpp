@@ -64,9 +64,7 @@ reproduction::Here here_of(study::Timings timings, const reproduction::Needs& ne
   const auto uses = [](Operation operation) {
     return operation != Operation::verify_batch && operation != Operation::recover;
   };
-  for (const import::Unplaced& row : unplaced_among(timings, needs.timed)) {
-    timings.warnings.push_back(describe(timings, row));
-  }
+  std::ranges::move(unplaced_warnings(timings, needs.timed), std::back_inserter(timings.warnings));
   std::ranges::move(catalogue::doubts_about(used, uses), std::back_inserter(timings.warnings));
   return {.origin = timings.origin + catalogue::observed_mark(used, uses),
           .costs = std::move(timings.costs),

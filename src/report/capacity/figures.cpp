@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "capacity/tables.hpp"
 #include "report/vocabulary.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 
 namespace pqledger::report {
@@ -211,8 +212,7 @@ Figure pareto_figure(const Assessment& assessment) {
                              std::clamp(area, 0.0, 1.0),
                              *row.bounds.pareto});
   }
-  return {"pareto", "Block occupancy against verification rate",
-          "modelled; timings " + assessment.timings(),
+  return {"pareto", "Block occupancy against verification rate", modelled_from(assessment),
           "Up and to the right is better; compare only within a level. A bubble's area grows with "
           "the logarithm of its key generation time.",
           chart};
@@ -252,8 +252,7 @@ Figure profile_figure(const Assessment& assessment) {
 }
 
 Figure ceilings_figure(const Assessment& assessment) {
-  return {"ceilings", "The three ceilings on throughput",
-          "modelled; timings " + assessment.timings(),
+  return {"ceilings", "The three ceilings on throughput", modelled_from(assessment),
           "In each row the leftmost mark is what runs out first. Headroom is C2 over C1.",
           SchemeChart(assessment, CategoryChart::Style::dots, {"Transactions a second", Scale::log})
               .series("C1: block space", [](const Row& row) { return row.bounds.capacity_tps; })

@@ -163,8 +163,7 @@ std::vector<document::Block> budget_blocks(const Assessment& assessment) {
 
 document::Table load_table(const Assessment& assessment) {
   const Ledger& ledger = assessment.ledger;
-  return scheme_table(assessment, "load", "Fees, and the load on a node",
-                      "modelled; timings " + assessment.timings())
+  return scheme_table(assessment, "load", "Fees, and the load on a node", modelled_from(assessment))
       .quantity("Fee",
                 [](const Row& row) {
                   return row.bounds.fee_multiple ? multiple(*row.bounds.fee_multiple) : "";

@@ -107,10 +107,6 @@ std::string recovery_note(const Assessment& assessment) {
       assessment.baseline.name);
 }
 
-std::string modelled_from(const Assessment& assessment) {
-  return fmt::format("modelled; timings {}", assessment.timings());
-}
-
 }  // namespace
 
 std::string headroom_text(const Row& row) {

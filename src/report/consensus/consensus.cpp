@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "consensus/choices.hpp"
 #include "report/vocabulary.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 
 namespace pqledger::report {
@@ -405,8 +406,7 @@ std::vector<document::Section> consensus_sections(const Assessment& assessment) 
   if (assessment.ledger.overhead.validators > 0) {
     protocols = {profile::protocol_of(assessment.ledger)};
   }
-  Part part = part_of(certificate_choices(assessment), protocols, {},
-                      "modelled; timings " + assessment.timings());
+  Part part = part_of(certificate_choices(assessment), protocols, {}, modelled_from(assessment));
   part.section.blocks.insert(
       part.section.blocks.begin(),
       document::Paragraph{(part.verdict.empty()

@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "model/transaction.hpp"
 #include "report/vocabulary.hpp"
+#include "scheme_table.hpp"
 #include "table_builder.hpp"
 
 namespace pqledger::report {
@@ -193,7 +194,7 @@ document::Table replay_table(const PricedChain& chain) {
   const Assessment& assessment = *chain.assessment;
   const auto& blocks_today = chain.lines.front().after.blocks_today;
   TableBuilder<PricedLine> table(chain.lines, "", chain.title + " under each scheme",
-                                 "modelled; timings " + assessment.timings());
+                                 modelled_from(assessment));
   return table.text("Scheme", [](const PricedLine& line) { return line.row->label; })
       .quantity("Retention",
                 [](const PricedLine& line) {

@@ -17,6 +17,7 @@
 #include "report/migration.hpp"
 #include "report/simulation.hpp"
 #include "report/vocabulary.hpp"
+#include "scheme_table.hpp"
 #include "study/brief.hpp"
 #include "study/what_if.hpp"
 #include "table_builder.hpp"
@@ -87,15 +88,14 @@ Section findings_section(const Assessment& assessment) {
                   {Paragraph{"Table 7. Each claim is tested against the figures of this report, "
                              "whose tables and figures keep the paper's numbers."}}};
   std::ranges::copy(finding_blocks(assessment, all), std::back_inserter(section.blocks));
-  section.blocks.emplace_back(
-      TableBuilder<Finding>(all, "table7_findings", "Findings",
-                            "modelled; timings " + assessment.timings({Operation::keygen}))
-          .field("finding", &Finding::key)
-          .field("claim", &Finding::claim)
-          .field("status", &Finding::status)
-          .field("evidence", &Finding::evidence)
-          .field("status_with_liboqs", &Finding::with_liboqs)
-          .build(Audience::machines));
+  section.blocks.emplace_back(TableBuilder<Finding>(all, "table7_findings", "Findings",
+                                                    modelled_from(assessment, {Operation::keygen}))
+                                  .field("finding", &Finding::key)
+                                  .field("claim", &Finding::claim)
+                                  .field("status", &Finding::status)
+                                  .field("evidence", &Finding::evidence)
+                                  .field("status_with_liboqs", &Finding::with_liboqs)
+                                  .build(Audience::machines));
   return section;
 }
 

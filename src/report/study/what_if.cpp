@@ -14,6 +14,7 @@
 #include "io/tree.hpp"
 #include "model/transaction.hpp"
 #include "profile/parameters.hpp"
+#include "scheme_table.hpp"
 
 // document/what_if_model.js and what_if_view.js describe the JSON that is written here.
 namespace pqledger::report {
@@ -273,7 +274,7 @@ document::Section what_if_section(const Assessment& assessment) {
           "With JavaScript, this section redraws the ceilings for other settings. Without it, add "
           "--block-size, --budget, --interval, --fixed-bytes, --cores or --key to: {}",
           command),
-      .basis = "modelled; timings " + assessment.timings(),
+      .basis = modelled_from(assessment),
       .notes = panel_notes(assessment),
       .data = to_json(
           json_object({{"command", {printable(command)}},

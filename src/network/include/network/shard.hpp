@@ -31,7 +31,7 @@ struct Merged {
 };
 
 /// `paths` are files, or folders that stand for their files named `shard-*`. Throws InputError if
-/// they hold none, or if another version of the program wrote them.
+/// they hold none.
 [[nodiscard]] Merged merge_shards(std::span<const std::string> paths);
 
 }  // namespace pqledger::network

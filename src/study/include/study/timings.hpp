@@ -40,7 +40,8 @@ struct Stored {
 [[nodiscard]] std::vector<import::Unplaced> unplaced_among(
     const Timings& timings, const std::optional<std::vector<catalogue::Request>>& wanted);
 
-/// "times.csv:3: ML-DSA-44 is not used: why".
-[[nodiscard]] std::string describe(const Timings& timings, const import::Unplaced& row);
+/// For each of those: "times.csv:3: ML-DSA-44 is not used: why".
+[[nodiscard]] std::vector<std::string> unplaced_warnings(
+    const Timings& timings, const std::optional<std::vector<catalogue::Request>>& wanted);
 
 }  // namespace pqledger::study
